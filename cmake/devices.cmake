@@ -1,0 +1,1 @@
+# Embree and OpenCL.

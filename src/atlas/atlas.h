@@ -1,0 +1,19 @@
+// Unwrapping and packing: from a scene to a layout.
+#ifndef LK_ATLAS_ATLAS_H
+#define LK_ATLAS_ATLAS_H
+
+#include "scene/layout.h"
+#include "scene/scene.h"
+
+typedef struct lk_atlas_options {
+    float texel_size;        // metres
+    uint32_t max_atlas_size; // texels along a side
+} lk_atlas_options;
+
+// A round texel size that suits the scene's size and surface area.
+float lk_choose_texel_size(const lk_scene_data *scene);
+
+bool lk_make_layout(lk_context *context, const lk_scene_data *scene,
+                    const lk_atlas_options *options, lk_layout *layout);
+
+#endif

@@ -1,0 +1,23 @@
+// Files and folders. Errors name the path and the system's reason.
+#ifndef LK_BASE_FILES_H
+#define LK_BASE_FILES_H
+
+#include "base/memory.h"
+
+typedef struct lk_bytes {
+    uint8_t *data;
+    size_t size;
+} lk_bytes;
+
+// A zero byte follows the contents.
+bool lk_read_file(lk_context *context, lk_arena *arena, const char *path, lk_bytes *contents);
+
+// Writes under a temporary name and renames, so that `path` is never half written.
+bool lk_write_file(lk_context *context, const char *path, lk_bytes contents);
+
+bool lk_file_exists(const char *path);
+
+// `name` as seen from the folder that holds `file`. An absolute name is returned as it is.
+char *lk_path_beside(lk_context *context, lk_arena *arena, const char *file, const char *name);
+
+#endif

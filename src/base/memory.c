@@ -1,0 +1,92 @@
+#include "base/memory.h"
+
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// Stands before each array.
+typedef struct lk_block {
+    alignas(16) struct lk_block *next;
+    struct lk_block *previous;
+} lk_block;
+
+static void *link_block(lk_arena *arena, lk_block *block) {
+    *block = (lk_block){.next = arena->blocks};
+    if (block->next) {
+        block->next->previous = block;
+    }
+    arena->blocks = block;
+    return block + 1;
+}
+
+static lk_block *unlink_block(lk_arena *arena, void *array) {
+    lk_block *block = (lk_block *)array - 1;
+    if (block->next) {
+        block->next->previous = block->previous;
+    }
+    if (block->previous) {
+        block->previous->next = block->next;
+    } else {
+        arena->blocks = block->next;
+    }
+    return block;
+}
+
+static bool fits(size_t count, size_t size) {
+    return size == 0 || count <= (PTRDIFF_MAX - sizeof(lk_block)) / size;
+}
+
+static void *out_of_memory(lk_context *context, size_t count, size_t size) {
+    lk_fail(context, LK_ERROR_MEMORY, "out of memory: %.0f MB more is needed",
+            (double)count * (double)size / 1e6);
+    return NULL;
+}
+
+void *lk_allocate(lk_context *context, lk_arena *arena, size_t count, size_t size) {
+    lk_block *block = fits(count, size) ? calloc(1, sizeof(lk_block) + count * size) : NULL;
+    return block ? link_block(arena, block) : out_of_memory(context, count, size);
+}
+
+void *lk_resize(lk_context *context, lk_arena *arena, void *array, size_t count, size_t size) {
+    if (!fits(count, size)) {
+        return out_of_memory(context, count, size);
+    }
+    lk_block *old = array ? unlink_block(arena, array) : NULL;
+    lk_block *block = realloc(old, sizeof(lk_block) + count * size);
+    if (block) {
+        return link_block(arena, block);
+    }
+    if (old) {
+        link_block(arena, old);
+    }
+    return out_of_memory(context, count, size);
+}
+
+void lk_release(lk_arena *arena, void *array) {
+    if (array) {
+        free(unlink_block(arena, array));
+    }
+}
+
+void lk_arena_free(lk_arena *arena) {
+    while (arena->blocks) {
+        lk_block *block = arena->blocks;
+        arena->blocks = block->next;
+        free(block);
+    }
+}
+
+char *lk_format(lk_context *context, lk_arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = LK_NEW(context, arena, char, size);
+    if (text) {
+        va_start(arguments, format);
+        vsnprintf(text, size, format, arguments);
+        va_end(arguments);
+    }
+    return text;
+}

@@ -1,0 +1,9 @@
+#ifndef LK_BASE_SORT_H
+#define LK_BASE_SORT_H
+
+#include "base/context.h"
+
+// Sorts `keys` upwards and moves `values` with them. Stable, parallel and linear in time.
+bool lk_sort_by_key(lk_context *context, uint64_t *keys, uint32_t *values, size_t count);
+
+#endif

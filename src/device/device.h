@@ -1,0 +1,54 @@
+// A place where kernels run: the CPU with Embree, or an OpenCL device with our own BVH.
+// A device reports to the context that opened it, and is used by one thread.
+#ifndef LK_DEVICE_DEVICE_H
+#define LK_DEVICE_DEVICE_H
+
+#include "world/world.h"
+
+typedef struct lk_device lk_device;
+
+#define LK_ARRAY_ID(type, name) LK_ARRAY_##name,
+typedef enum lk_array_id {
+    LK_ARRAYS(LK_ARRAY_ID) LK_ARRAY_COUNT
+} lk_array_id;
+
+#define LK_KERNEL_ID(name) LK_KERNEL_##name,
+typedef enum lk_kernel_id {
+    LK_KERNELS(LK_KERNEL_ID) LK_KERNEL_COUNT
+} lk_kernel_id;
+
+typedef struct lk_device_entry {
+    char id[24];    // "cpu" or "opencl:N"
+    char name[128]; // for people
+    bool is_gpu;
+    uint64_t memory; // bytes; 0 if unknown
+} lk_device_entry;
+
+// Fills up to `capacity` entries, the CPU first, and returns how many devices there are.
+size_t lk_device_list(lk_device_entry *entries, size_t capacity);
+
+// `choice` is "auto", "cpu", "gpu" or "opencl:N". NULL on failure.
+lk_device *lk_device_open(lk_context *context, const char *choice);
+void lk_device_close(lk_device *device);
+const lk_device_entry *lk_device_describe(const lk_device *device);
+
+// Shares the world's arrays and builds its BVH. The world must outlive its use by kernels.
+bool lk_device_load_world(lk_device *device, const lk_world *world);
+
+// Makes `count` elements of host memory the contents of an array. The CPU works on that memory in
+// place and other devices copy it: so keep it alive, share again after changing it, and fetch
+// before reading what kernels wrote.
+bool lk_device_share(lk_device *device, lk_array_id array, void *host, size_t count);
+
+// Makes an array of `count` zeroed elements that only kernels see. A count of 0 releases an array.
+bool lk_device_reserve(lk_device *device, lk_array_id array, size_t count);
+
+// Brings the host memory of a shared array up to date.
+bool lk_device_fetch(lk_device *device, lk_array_id array);
+
+// Runs a kernel for items `first` to `first + count - 1`, in any order, and waits for it.
+// Reports progress over the context's span, and stops when cancelled.
+bool lk_device_run(lk_device *device, lk_kernel_id kernel, const lk_params *params, uint32_t first,
+                   uint32_t count);
+
+#endif

@@ -1,0 +1,43 @@
+// A glTF file in memory, whole, so that it can be written back without loss.
+#ifndef LK_IMPORT_GLTF_H
+#define LK_IMPORT_GLTF_H
+
+#include "base/files.h"
+#include "scene/scene.h"
+
+#include <jansson.h>
+
+typedef struct lk_gltf {
+    lk_arena arena;
+    json_t *root;
+    const char *path;  // what errors name, and where relative URIs start; NULL if built in memory
+    lk_bytes *buffers; // the contents of each of root's "buffers"
+    size_t buffer_count;
+} lk_gltf;
+
+// Reads a .glb or .gltf file and its buffers. Free the document after a failure too.
+bool lk_gltf_read(lk_context *context, const char *path, lk_gltf *gltf);
+void lk_gltf_free(lk_gltf *gltf);
+
+// An accessor's elements in their own component type, tightly packed, sparse values applied.
+typedef struct lk_gltf_accessor {
+    uint32_t count, components, component_type, element_size;
+    bool normalized;
+    const uint8_t *elements; // may be unaligned
+} lk_gltf_accessor;
+
+bool lk_gltf_read_accessor(lk_context *context, lk_arena *arena, const lk_gltf *gltf,
+                           json_int_t index, lk_gltf_accessor *accessor);
+
+// An accessor as floats, which must have `components` to an element. NULL on failure.
+float *lk_gltf_read_floats(lk_context *context, lk_arena *arena, const lk_gltf *gltf,
+                           json_int_t index, uint32_t components, uint32_t *count);
+
+// The still encoded contents of one of root's "images".
+bool lk_gltf_read_image(lk_context *context, lk_arena *arena, const lk_gltf *gltf, size_t index,
+                        lk_bytes *contents);
+
+// Decodes the default scene. The sky is left black. The result does not point into `gltf`.
+bool lk_gltf_import(lk_context *context, const lk_gltf *gltf, lk_scene_data *scene);
+
+#endif

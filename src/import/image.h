@@ -1,0 +1,14 @@
+// Image files in. The format is told from the contents.
+#ifndef LK_IMPORT_IMAGE_H
+#define LK_IMPORT_IMAGE_H
+
+#include "base/files.h"
+#include "scene/scene.h"
+
+// PNG or JPEG.
+bool lk_decode_image(lk_context *context, lk_arena *arena, lk_bytes file, lk_scene_image *image);
+
+// Radiance .hdr or OpenEXR. Errors name the file.
+bool lk_read_hdr_image(lk_context *context, lk_arena *arena, const char *path, lk_hdr_image *image);
+
+#endif

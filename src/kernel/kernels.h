@@ -1,0 +1,12 @@
+// The whole kernel source: what LK_KERNELS lists, and all that it calls.
+#ifndef LK_KERNEL_KERNELS_H
+#define LK_KERNEL_KERNELS_H
+
+#include "kernel/trace.h"
+
+// The nearest hit of each of the caller's rays.
+LK_FUNCTION void lk_kernel_cast(const lk_data *data, uint32_t item) {
+    data->hits[item] = lk_trace(data, data->rays[item]);
+}
+
+#endif

@@ -1,0 +1,122 @@
+// A scene as the baker sees it: glTF's conventions, decoded into plain arrays.
+#ifndef LK_SCENE_SCENE_H
+#define LK_SCENE_SCENE_H
+
+#include "base/memory.h"
+
+typedef enum lk_scene_wrap {
+    LK_SCENE_REPEAT,
+    LK_SCENE_CLAMP,
+    LK_SCENE_MIRROR,
+} lk_scene_wrap;
+
+typedef struct lk_scene_image {
+    uint32_t width, height;
+    uint8_t *pixels; // RGBA, top row first; colour is sRGB, alpha is linear
+} lk_scene_image;
+
+typedef struct lk_scene_texture {
+    int32_t image; // -1: no texture
+    lk_scene_wrap wrap_u, wrap_v;
+    bool nearest; // the sampler's magnification filter
+} lk_scene_texture;
+
+typedef enum lk_scene_alpha {
+    LK_SCENE_OPAQUE,
+    LK_SCENE_MASK,
+    LK_SCENE_BLEND,
+} lk_scene_alpha;
+
+typedef struct lk_scene_material {
+    const char *name;
+    float base_color[4];
+    lk_scene_texture base_texture;
+    float emission[3]; // cd/m², emissive strength included
+    lk_scene_texture emission_texture;
+    lk_scene_alpha alpha_mode;
+    float alpha_cutoff;
+    float transmission; // the share that passes straight on, tinted by the base colour
+    bool double_sided;
+} lk_scene_material;
+
+// An indexed triangle list. Indices are in range and numbers are finite; triangles may have no
+// area, and normals may have any length, zero included.
+typedef struct lk_scene_primitive {
+    uint32_t source;   // its number in the glTF mesh, which may also hold points and lines
+    uint32_t material; // always valid: glTF's default material is added when needed
+    uint32_t vertex_count, triangle_count;
+    uint32_t first_triangle; // a mesh numbers its triangles through all its primitives
+    uint32_t *indices;       // 3 per triangle, counter-clockwise from the front
+    float *positions;        // 3 per vertex
+    float *normals;          // 3 per vertex, or NULL for flat shading
+    float *base_uvs;         // 2 per vertex, ready for the base texture, or NULL if it has none
+    float *emission_uvs;     // likewise for the emission texture
+    float *colors;           // 4 per vertex, linear, or NULL
+} lk_scene_primitive;
+
+// Mesh numbers are those of the glTF file. A mesh that no instance uses may be left empty.
+typedef struct lk_scene_mesh {
+    const char *name;
+    uint32_t primitive_count, triangle_count;
+    lk_scene_primitive *primitives;
+} lk_scene_mesh;
+
+// One static use of a mesh. Skinned, morphed and animated nodes have none.
+typedef struct lk_scene_instance {
+    const char *name;
+    uint32_t mesh;
+    uint32_t node;       // in the glTF file
+    uint32_t number;     // within the node's EXT_mesh_gpu_instancing, else 0
+    double matrix[3][4]; // rows; mesh to world
+} lk_scene_instance;
+
+typedef enum lk_scene_light_kind {
+    LK_SCENE_SUN,
+    LK_SCENE_POINT,
+    LK_SCENE_SPOT,
+} lk_scene_light_kind;
+
+typedef struct lk_scene_light {
+    const char *name;      // the light's, or ""
+    const char *node_name; // its node's, or ""
+    lk_scene_light_kind kind;
+    double position[3];
+    float direction[3];           // unit, the way the light travels
+    float intensity[3];           // colour × lux for a sun, colour × candela otherwise
+    float range;                  // metres; 0: unlimited
+    float inner_cone, outer_cone; // radians from the axis
+    float radius;                 // metres
+    float angle;                  // a sun's full width, in degrees
+} lk_scene_light;
+
+// A linear RGB image, top row first.
+typedef struct lk_hdr_image {
+    uint32_t width, height;
+    float *pixels;
+} lk_hdr_image;
+
+// Luminance in cd/m² is `color`, times the equirectangular image where there is one.
+typedef struct lk_scene_sky {
+    float color[3];
+    lk_hdr_image image; // no pixels: a uniform sky. Values are finite and not negative.
+} lk_scene_sky;
+
+typedef struct lk_scene_camera {
+    double position[3];
+    float forward[3], up[3];
+    float vertical_fov; // radians
+} lk_scene_camera;
+
+typedef struct lk_scene_data {
+    lk_arena arena;
+    uint32_t image_count, material_count, mesh_count, instance_count, light_count, camera_count;
+    lk_scene_image *images; // those that no base or emission texture uses stay empty
+    lk_scene_material *materials;
+    lk_scene_mesh *meshes;
+    lk_scene_instance *instances;
+    lk_scene_light *lights;
+    lk_scene_camera *cameras; // perspective ones only
+    lk_scene_sky sky;
+} lk_scene_data;
+
+#endif

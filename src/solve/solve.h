@@ -1,0 +1,25 @@
+// From covered texels to their light.
+#ifndef LK_SOLVE_SOLVE_H
+#define LK_SOLVE_SOLVE_H
+
+#include "atlas/coverage.h"
+#include "device/device.h"
+
+typedef struct lk_solve_options {
+    lk_quality quality;
+    bool reference; // plain path tracing: no cache, no guiding, no denoising
+} lk_solve_options;
+
+typedef struct lk_solve_report {
+    uint32_t buried_texels;
+    uint64_t gather_samples;
+} lk_solve_report;
+
+// Lights the covered pixels of `lightmaps`, whose arrays it allocates, and gives the `touched`
+// bytes that stitching needs from the same arena. `device` has the world loaded. The coverage's
+// texels are reordered and its sites moved.
+bool lk_solve(lk_context *context, lk_device *device, const lk_scene_data *scene,
+              const lk_world *world, lk_coverage *coverage, const lk_solve_options *options,
+              lk_lightmaps *lightmaps, uint8_t **touched, lk_solve_report *report);
+
+#endif
