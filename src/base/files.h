@@ -9,12 +9,13 @@ typedef struct lk_bytes {
     size_t size;
 } lk_bytes;
 
-// A zero byte follows the contents.
+// A zero byte follows the contents. Folders, devices and pipes are refused.
 bool lk_read_file(lk_context *context, lk_arena *arena, const char *path, lk_bytes *contents);
 
 // Writes under a temporary name and renames, so that `path` is never half written.
 bool lk_write_file(lk_context *context, const char *path, lk_bytes contents);
 
+// Whether anything has this name, even a folder or a broken link.
 bool lk_file_exists(const char *path);
 
 // `name` as seen from the folder that holds `file`. An absolute name is returned as it is.
