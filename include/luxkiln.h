@@ -1,4 +1,13 @@
 // Luxkiln: a lightmap baker that belongs to no engine. This header is the whole public API.
+//
+// Make a scene from a file or from arrays, bake it, then read the result or save it as a folder.
+//
+// - Conventions are glTF's: metres, +Y up, right-handed, linear Rec. 709, UV origin at the top
+//   left. Suns are in lux, point and spot lights in candela, emission and sky in cd/m².
+// - In a desc struct, zero means the default. A call copies what it needs of its arguments.
+// - A call that fails returns false, NULL or a zero id, and fills `error` unless that is NULL.
+//   The library never prints or exits.
+// - There is no global state. Calls that take a const handle may run on it at the same time.
 #ifndef LUXKILN_H
 #define LUXKILN_H
 
@@ -9,6 +18,8 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+#define LK_VERSION "0.1.0"
 
 typedef enum lk_status {
     LK_OK = 0,
@@ -26,15 +37,351 @@ typedef struct lk_error {
     char message[512];
 } lk_error;
 
+// Called on the thread that started the work. `done` rises from 0 to 1 over the whole call.
+// Return false to cancel.
+typedef bool (*lk_progress_fn)(void *user, const char *stage, double done);
+
+// Scenes ------------------------------------------------------------------------------------------
+
+typedef struct lk_scene lk_scene;
+
+// An empty scene under a black sky, for the lk_scene_add calls to fill.
+lk_scene *lk_scene_create(lk_error *error);
+
+// Reads a .glb or .gltf file and its buffers. Meshes and images are decoded, and faults in them
+// found, by the bake.
+lk_scene *lk_scene_load(const char *path, lk_error *error);
+
+// NULL is allowed. Bakes of the scene stay valid.
+void lk_scene_free(lk_scene *scene);
+
+// A zeroed id stands for none. Otherwise `number` is the index in the glTF model, plus 1.
+typedef struct lk_texture_id {
+    uint32_t number;
+} lk_texture_id;
+
+typedef struct lk_material_id {
+    uint32_t number;
+} lk_material_id;
+
+typedef struct lk_mesh_id {
+    uint32_t number;
+} lk_mesh_id;
+
+typedef struct lk_node_id {
+    uint32_t number;
+} lk_node_id;
+
+typedef struct lk_texture_desc {
+    const char *name;       // UTF-8, optional, as are all names
+    uint32_t width, height; // 1 to 16,384
+    const uint8_t *pixels;  // RGBA, top row first; colour is sRGB, alpha is linear
+    bool clamp;             // default: repeat
+    bool nearest;           // default: bilinear
+} lk_texture_desc;
+
+typedef enum lk_alpha_mode {
+    LK_ALPHA_MODE_OPAQUE = 0,
+    LK_ALPHA_MODE_MASK,  // a hole where alpha is below the cut-off
+    LK_ALPHA_MODE_BLEND, // passes 1 − alpha of the light
+} lk_alpha_mode;
+
+typedef struct lk_material_desc {
+    const char *name;
+    float base_color[3]; // 0 to 1; multiplies the texture, so give a textured material 1, 1, 1
+    lk_texture_id base_texture;
+    float emission[3]; // cd/m², 0 or more; multiplies the texture
+    lk_texture_id emission_texture;
+    lk_alpha_mode alpha_mode;
+    float transparency; // 1 − alpha, 0 to 1
+    float alpha_cutoff; // for LK_ALPHA_MODE_MASK; default 0.5
+    float transmission; // 0 to 1: the share that passes straight on, tinted by the base colour
+    bool double_sided;
+} lk_material_desc;
+
+// Triangles of one material, counter-clockwise from the front.
+typedef struct lk_primitive_desc {
+    uint32_t vertex_count;
+    const float *positions;  // 3 per vertex
+    const float *normals;    // 3 per vertex, of any length but 0; default: flat shading
+    const float *uvs;        // 2 per vertex; needed if the material has a texture
+    const float *colors;     // 4 per vertex, 0 to 1; optional
+    uint32_t index_count;    // 3 per triangle
+    const uint32_t *indices; // default: the vertices, three at a time
+    lk_material_id material; // default: white
+} lk_primitive_desc;
+
+typedef struct lk_mesh_desc {
+    const char *name;
+    uint32_t primitive_count; // 1 or more
+    const lk_primitive_desc *primitives;
+} lk_mesh_desc;
+
+// One use of a mesh.
+typedef struct lk_node_desc {
+    const char *name;
+    lk_mesh_id mesh;
+    // Mesh to world, column by column as in glTF, so the translation is in elements 12 to 14.
+    // It may mirror, scale and shear, but not flatten. Default: the identity.
+    double matrix[16];
+} lk_node_desc;
+
+typedef enum lk_light_type {
+    LK_LIGHT_TYPE_POINT = 0,
+    LK_LIGHT_TYPE_SPOT,
+    LK_LIGHT_TYPE_SUN,
+} lk_light_type;
+
+typedef struct lk_light_desc {
+    const char *name;
+    lk_light_type type;
+    double position[3];
+    float direction[3]; // the way the light travels, of any length; default: down
+    float color[3];     // 0 to 1; default: white
+    float intensity;    // lux for a sun, candela otherwise; 0 or more
+    float range;        // metres, not for a sun; default: unlimited
+    float inner_cone;   // radians from a spot's axis, less than `outer_cone`
+    float outer_cone;   // up to π/2; default π/4
+    float radius;       // metres, not for a sun; gives soft shadows
+    float angle;        // a sun's full width in degrees, up to 180; gives soft shadows
+} lk_light_desc;
+
+// A viewpoint for pictures of the bake.
+typedef struct lk_camera_desc {
+    const char *name;
+    double position[3];
+    double target[3];   // what it looks at, with +Y up
+    float vertical_fov; // radians, less than π; default π/3
+} lk_camera_desc;
+
+// These add to an empty or a loaded scene. A refused call leaves the scene as it was.
+lk_texture_id lk_scene_add_texture(lk_scene *scene, const lk_texture_desc *desc, lk_error *error);
+lk_material_id lk_scene_add_material(lk_scene *scene, const lk_material_desc *desc,
+                                     lk_error *error);
+lk_mesh_id lk_scene_add_mesh(lk_scene *scene, const lk_mesh_desc *desc, lk_error *error);
+lk_node_id lk_scene_add_node(lk_scene *scene, const lk_node_desc *desc, lk_error *error);
+bool lk_scene_add_light(lk_scene *scene, const lk_light_desc *desc, lk_error *error);
+bool lk_scene_add_camera(lk_scene *scene, const lk_camera_desc *desc, lk_error *error);
+
+// The sky's luminance is `color`, times a panorama if there is one. A panorama is equirectangular:
+// u = 0.5 + atan2(z, x) / 2π, with +Y in the top row.
+typedef struct lk_sky_desc {
+    float color[3];         // cd/m², 0 or more. Default: black, or white with a panorama
+    const char *path;       // a panorama in a .hdr or .exr file, or else
+    const float *pixels;    // one in memory: RGB, top row first, finite and 0 or more
+    uint32_t width, height; // of `pixels`, 1 or more
+} lk_sky_desc;
+
+// Replaces the sky. A scene with no light, sky or emission at all is baked under a white sky of
+// 1 cd/m², with a warning.
+bool lk_scene_set_sky(lk_scene *scene, const lk_sky_desc *desc, lk_error *error);
+
+// Writes the scene as one self-contained .glb file. glTF has no place for the sky.
+bool lk_scene_save(const lk_scene *scene, const char *path, lk_error *error);
+
+// Baking ------------------------------------------------------------------------------------------
+
+typedef struct lk_bake lk_bake;
+
 typedef enum lk_quality {
     LK_QUALITY_STANDARD = 0,
     LK_QUALITY_DRAFT,
     LK_QUALITY_HIGH,
 } lk_quality;
 
-// Called on the thread that started the work. `done` rises from 0 to 1 over the whole call.
-// Return false to cancel.
-typedef bool (*lk_progress_fn)(void *user, const char *stage, double done);
+typedef struct lk_bake_desc {
+    lk_quality quality;
+    // "auto", "cpu", "gpu" or an id from lk_list_devices. Default: "auto", which takes a real GPU
+    // if there is one, and else the CPU.
+    const char *device;
+    float texel_size;        // metres, 1e-6 to 1e6. Default: chosen from the scene
+    uint32_t max_atlas_size; // texels along a side, 32 to 16384. Default: 4096
+    uint32_t threads;        // 1 to 1024. Default: every core. The result does not depend on it
+    bool reference;          // plain path tracing: slow and noisy, for checking the solver
+    // Saves the bake here as lk_bake_save does. This is quicker, and a folder that cannot be used
+    // is refused before any baking. Default: nothing is written.
+    const char *folder;
+    lk_progress_fn progress; // the stages are those of lk_report
+    void *progress_user;
+} lk_bake_desc;
+
+// `desc` may be NULL for all the defaults. After a failure or a cancellation, an earlier bake in
+// the folder is as it was.
+lk_bake *lk_bake_scene(const lk_scene *scene, const lk_bake_desc *desc, lk_error *error);
+
+// Writes bake.json, the model with its lightmap UVs, the atlases and preview.png. An earlier bake
+// in the folder stays whole until the new one is, and other files are left alone. Fails for a bake
+// from lk_bake_open, and once something has been added to the bake's scene.
+bool lk_bake_save(const lk_bake *bake, const char *folder, lk_error *error);
+
+// Reads a bake folder. Node and triangle numbers are then those of the folder's model.
+lk_bake *lk_bake_open(const char *folder, lk_error *error);
+
+// NULL is allowed.
+void lk_bake_free(lk_bake *bake);
+
+// Results -----------------------------------------------------------------------------------------
+// Pointers in these stay valid until lk_bake_free.
+
+typedef struct lk_atlas_info {
+    uint32_t width, height;
+    // RGB irradiance / π, top row first: times a surface's albedo it is luminance in cd/m².
+    const float *pixels;
+} lk_atlas_info;
+
+uint32_t lk_bake_atlas_count(const lk_bake *bake);
+
+// All zero if there is no such atlas.
+lk_atlas_info lk_bake_atlas(const lk_bake *bake, uint32_t index);
+
+// Where one instance of a mesh lies in an atlas: atlas UV = `uvs` × `uv_scale` + `uv_offset`.
+// A mesh that is too large for one atlas has several placements, each with some of its triangles.
+typedef struct lk_placement_info {
+    const char *name;  // the node's, or ""
+    uint32_t node;     // the glTF node; that is its lk_node_id's number less 1
+    uint32_t instance; // within the node's EXT_mesh_gpu_instancing, else 0
+    uint32_t mesh;     // the glTF mesh; that is its lk_mesh_id's number less 1
+    uint32_t atlas;
+    float uv_scale[2], uv_offset[2];
+    uint32_t triangle_count;
+    const uint32_t *triangles; // their numbers, rising, counted through all the mesh's primitives
+    const float *uvs;          // 6 for each of those triangles, in the order of its corners
+} lk_placement_info;
+
+uint32_t lk_bake_placement_count(const lk_bake *bake);
+
+// All zero if there is no such placement.
+lk_placement_info lk_bake_placement(const lk_bake *bake, uint32_t index);
+
+typedef struct lk_stage_info {
+    // In order: "import", "unwrap", "prepare", "texels", "solve", "filter", and with a folder
+    // "preview" and "save".
+    const char *name;
+    double seconds; // wall time; "import" includes loading the scene and its sky
+} lk_stage_info;
+
+// A bake from lk_bake_open knows only its triangles, atlas texels and warnings; the rest is zero.
+typedef struct lk_report {
+    const char *device;      // its id, such as "cpu" or "opencl:0"
+    const char *device_name; // for people
+    float texel_size;        // metres
+    bool texel_size_chosen;  // by Luxkiln, as none was given
+    uint64_t triangles;      // of all instances
+    uint64_t atlas_texels;   // width × height of all atlases
+    uint64_t covered_texels; // those that a triangle overlaps
+    uint64_t buried_texels;  // covered, but inside other geometry, so filled from neighbours
+    double fill;             // the share of the atlases' area that triangles cover, 0 to 1
+    uint32_t stage_count, warning_count;
+    const lk_stage_info *stages;
+    const char *const *warnings; // one line each
+} lk_report;
+
+// NULL for a NULL bake.
+const lk_report *lk_bake_report(const lk_bake *bake);
+
+// Inspecting --------------------------------------------------------------------------------------
+// Each of these calls flattens the whole scene first, so ask for many points at once.
+
+typedef struct lk_sample_point {
+    double position[3]; // metres
+    double normal[3];   // the side to read; of any length but 0
+} lk_sample_point;
+
+typedef struct lk_sample_result {
+    bool found;   // false: no lightmapped triangle near the point faces that way
+    float lux[3]; // irradiance, filtered bilinearly as an engine would
+} lk_sample_result;
+
+// A light meter: reads the lightmap on the triangle nearest to each point.
+bool lk_bake_sample(const lk_bake *bake, const lk_sample_point *points, size_t count,
+                    lk_sample_result *results, lk_error *error);
+
+typedef struct lk_render_desc {
+    // Pixels, up to 16384. Default: 960 × 540; if only one is given, the other keeps that shape.
+    uint32_t width, height;
+    // Metres; the picture's top is towards +Y. Default, with both all zero: the scene's first
+    // camera, or else a viewpoint chosen from the scene.
+    double eye[3], target[3];
+    float vertical_fov;  // radians, less than π. Default: the viewpoint's own, or π/3
+    bool fixed_exposure; // Default: the picture chooses its own
+    float exposure;      // if fixed, luminance is multiplied by 2 to this power, -64 to 64
+    bool light_only;     // every surface is white
+    const char *device;  // as in lk_bake_desc, but the default is "cpu"
+    uint32_t threads;    // as in lk_bake_desc
+    lk_progress_fn progress;
+    void *progress_user;
+} lk_render_desc;
+
+typedef struct lk_picture {
+    uint32_t width, height;
+    const uint8_t *pixels; // sRGB RGBA, top row first
+    // What was used, to take the same picture of another bake.
+    double eye[3], target[3];
+    float vertical_fov, exposure;
+} lk_picture;
+
+// Shades as an engine would: base colour × lightmap + emission. `desc` may be NULL.
+lk_picture *lk_bake_render(const lk_bake *bake, const lk_render_desc *desc, lk_error *error);
+
+// Writes a picture as a PNG file.
+bool lk_picture_save(const lk_picture *picture, const char *path, lk_error *error);
+
+// For a picture from lk_bake_render. NULL is allowed.
+void lk_picture_free(lk_picture *picture);
+
+// Devices -----------------------------------------------------------------------------------------
+
+typedef struct lk_device_info {
+    char id[24];    // "cpu" or "opencl:N"
+    char name[128]; // for people
+    bool is_gpu;
+    uint64_t memory; // bytes; 0 if unknown
+} lk_device_info;
+
+// Fills up to `capacity` entries, the CPU first, and returns how many devices there are.
+size_t lk_list_devices(lk_device_info *devices, size_t capacity);
+
+// Settings ----------------------------------------------------------------------------------------
+// The settings files and flags of the command line, for programs that want them too. Each load or
+// set overrides what came before it, key by key, and one that fails changes nothing.
+
+typedef struct lk_settings lk_settings;
+
+lk_settings *lk_settings_create(lk_error *error);
+
+// NULL is allowed.
+void lk_settings_free(lk_settings *settings);
+
+// Reads a JSON settings file. Paths in it are relative to the file.
+bool lk_settings_load(lk_settings *settings, const char *path, lk_error *error);
+
+// Reads NAME.luxkiln.json from beside the scene NAME.glb or NAME.gltf, if there is one.
+bool lk_settings_load_beside(lk_settings *settings, const char *scene_path, lk_error *error);
+
+// Sets one by its key, from text as it is typed after a flag: "sky.color" and "0.5,0.7,1".
+bool lk_settings_set(lk_settings *settings, const char *key, const char *text, lk_error *error);
+
+// Gives the scene the sky and the light sizes, and `desc` the rest. What the settings do not
+// mention stays as it is; any sky setting replaces the whole sky. Keep `settings` while `desc` is
+// in use.
+bool lk_settings_apply(const lk_settings *settings, lk_scene *scene, lk_bake_desc *desc,
+                       lk_error *error);
+
+typedef struct lk_setting_info {
+    const char *key; // in a file, with dots between nested objects: "sky.color"
+    char flag[32];   // "--sky-color"
+    char value[48];  // what follows the flag, such as "METRES"; "" for a switch
+    char help[256];  // with the range and the default
+} lk_setting_info;
+
+// Describes the settings that have a flag. False once `index` is past the last.
+bool lk_describe_setting(size_t index, lk_setting_info *info);
+
+// The JSON Schema of a settings file. Release it with free().
+char *lk_settings_schema(lk_error *error);
+
+// The one of `names` that `word` is most likely a slip for, or NULL if none is close.
+const char *lk_nearest_name(const char *word, const char *const *names, size_t count);
 
 #ifdef __cplusplus
 }

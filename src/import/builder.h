@@ -4,7 +4,6 @@
 #ifndef LK_IMPORT_BUILDER_H
 #define LK_IMPORT_BUILDER_H
 
-#include "import/descs.h"
 #include "import/gltf.h"
 
 // An empty document. Free it with lk_gltf_free, after a failure too.
