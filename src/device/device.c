@@ -1,0 +1,100 @@
+#include "device/backend.h"
+
+#include <string.h>
+
+#define ARRAY_NAME(type, name) #name,
+static const char *const ARRAY_NAMES[] = {LK_ARRAYS(ARRAY_NAME)};
+
+#define ELEMENT_SIZE(type, name) sizeof(type),
+static const size_t ELEMENT_SIZES[] = {LK_ARRAYS(ELEMENT_SIZE)};
+
+size_t lk_device_list(lk_device_entry *entries, size_t capacity) {
+    if (capacity > 0) {
+        entries[0] = lk_cpu_entry();
+    }
+    return 1;
+}
+
+static bool open_choice(lk_device *device, const char *choice) {
+    if (strcmp(choice, "cpu") == 0 || strcmp(choice, "auto") == 0) {
+        return lk_cpu_open(device);
+    }
+    return lk_fail(device->context, LK_ERROR_DEVICE, "there is no device '%s'", choice);
+}
+
+lk_device *lk_device_open(lk_context *context, const char *choice) {
+    lk_arena arena = {0};
+    lk_device *device = LK_NEW(context, &arena, lk_device, 1);
+    if (!device) {
+        return NULL;
+    }
+    *device = (lk_device){.context = context, .arena = arena};
+    if (!open_choice(device, choice)) {
+        lk_device_close(device);
+        return NULL;
+    }
+    return device;
+}
+
+void lk_device_close(lk_device *device) {
+    if (!device) {
+        return;
+    }
+    if (device->backend) {
+        device->backend->close(device);
+    }
+    lk_arena arena = device->arena;
+    lk_arena_free(&arena);
+}
+
+const lk_device_entry *lk_device_describe(const lk_device *device) {
+    return &device->entry;
+}
+
+bool lk_device_load_world(lk_device *device, const lk_world *world) {
+#define COUNT_FIELD(type, name) size_t name;
+    const struct {
+        LK_WORLD_ARRAYS(COUNT_FIELD)
+    } counts = {
+        .triangles = world->triangle_count,
+        .surfaces = world->triangle_count,
+        .shadings = world->triangle_count,
+        .paints = world->paint_count,
+        .materials = world->material_count,
+        .texture_pixels = world->texture_pixel_count,
+        .srgb_to_linear = 256,
+        .pages = world->atlas_count,
+    };
+    bool shared = true;
+#define SHARE(type, name)                                                                          \
+    shared = shared && lk_device_share(device, LK_ARRAY_##name, world->name, counts.name);
+    LK_WORLD_ARRAYS(SHARE)
+    return shared && device->backend->build_tree(device, world);
+}
+
+bool lk_device_share(lk_device *device, lk_array_id array, void *host, size_t count) {
+    if (count > SIZE_MAX / ELEMENT_SIZES[array]) {
+        return lk_fail(device->context, LK_ERROR_MEMORY, "the array '%s' cannot have %zu elements",
+                       ARRAY_NAMES[array], count);
+    }
+    device->arrays[array] = (lk_array){ARRAY_NAMES[array], host, count * ELEMENT_SIZES[array]};
+    return device->backend->update(device, array);
+}
+
+bool lk_device_reserve(lk_device *device, lk_array_id array, size_t count) {
+    return lk_device_share(device, array, NULL, count);
+}
+
+bool lk_device_fetch(lk_device *device, lk_array_id array) {
+    return device->backend->fetch(device, array);
+}
+
+bool lk_device_run(lk_device *device, lk_kernel_id kernel, const lk_params *params, uint32_t first,
+                   uint32_t count) {
+    return device->backend->run(device, (lk_run){kernel, params, first, count}) &&
+           lk_progress(device->context, 1);
+}
+
+double lk_device_longest_launch(const lk_device *device) {
+    return device->longest_launch;
+}
