@@ -1,0 +1,29 @@
+// What rays see of a bake.
+#ifndef LK_INSPECT_SHADE_H
+#define LK_INSPECT_SHADE_H
+
+#include "inspect/inspect.h"
+
+typedef struct lk_sight {
+    lk_vec3 luminance; // cd/m²
+    float distance;    // to the first surface, drawn or not; LK_FAR if there is none
+    bool back;         // that surface shows its back
+    bool only_sky;     // no surface was drawn
+} lk_sight;
+
+static inline lk_vec3 lk_world_point(const lk_world *world, const double position[3]) {
+    return lk_vec((float)(position[0] - world->origin[0]), (float)(position[1] - world->origin[1]),
+                  (float)(position[2] - world->origin[2]));
+}
+
+// The bilinear lightmap at a point of a triangle: irradiance / π.
+lk_vec3 lk_lightmap_at(const lk_baked_scene *bake, uint32_t triangle, float u, float v);
+
+// The nearest hit of each ray. Progress stays at the start of the context's span.
+bool lk_cast_rays(lk_context *context, lk_device *device, lk_ray *rays, size_t count, lk_hit *hits);
+
+// Follows rays of unit direction through all that is culled or see-through. Overwrites `rays`.
+bool lk_look_along(lk_context *context, const lk_baked_scene *bake, bool light_only, lk_ray *rays,
+                   size_t count, lk_sight *sights);
+
+#endif
