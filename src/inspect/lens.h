@@ -3,7 +3,6 @@
 #define LK_INSPECT_LENS_H
 
 #include "inspect/shade.h"
-#include "kernel/trace.h"
 
 typedef struct lk_lens {
     lk_vec3 eye, forward;
@@ -17,7 +16,7 @@ lk_lens lk_make_lens(lk_vec3 eye, lk_vec3 forward, lk_vec3 up, float vertical_fo
 static inline lk_ray lk_lens_ray(const lk_lens *lens, float across, float down) {
     lk_vec3 direction = lk_add_scaled(lens->forward, lens->right, 2 * across - 1);
     direction = lk_add_scaled(direction, lens->up, 1 - 2 * down);
-    return lk_ray_along(lens->eye, lk_normalize(direction), LK_FAR);
+    return lk_endless_ray(lens->eye, lk_normalize(direction));
 }
 
 // Looks through the middle of each cell of a grid over the picture, row by row.

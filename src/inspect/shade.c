@@ -3,7 +3,6 @@
 #include "base/jobs.h"
 #include "kernel/panorama.h"
 #include "kernel/surface.h"
-#include "kernel/trace.h"
 
 enum {
     MAX_LAYERS = 64,
@@ -11,6 +10,8 @@ enum {
 
 // A ray ends when less than this share of what lies further on would reach the eye.
 static const float FAINTEST = 1e-4f;
+
+static const float PAST_THE_HIT = 1 + 2e-6f;
 
 typedef struct path {
     uint32_t sight;
@@ -111,7 +112,8 @@ static size_t keep_going(const layer *l, size_t count) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         if (lk_largest(l->paths[i].weight) > FAINTEST) {
-            l->rays[kept] = lk_ray_beyond(l->rays[i], l->hits[i]);
+            l->rays[kept] = l->rays[i];
+            l->rays[kept].start = l->hits[i].t * PAST_THE_HIT;
             l->paths[kept++] = l->paths[i];
         }
     }

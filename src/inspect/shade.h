@@ -16,6 +16,10 @@ static inline lk_vec3 lk_world_point(const lk_world *world, const double positio
                   (float)(position[2] - world->origin[2]));
 }
 
+static inline lk_ray lk_endless_ray(lk_vec3 origin, lk_vec3 direction) {
+    return (lk_ray){.origin = origin, .direction = direction, .end = LK_FAR};
+}
+
 // The bilinear lightmap at a point of a triangle: irradiance / π.
 lk_vec3 lk_lightmap_at(const lk_baked_scene *bake, uint32_t triangle, float u, float v);
 

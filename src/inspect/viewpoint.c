@@ -57,7 +57,7 @@ static lk_vec3 point_within(const lk_world *world, int number) {
 static bool find_spots(lk_context *context, const lk_baked_scene *bake, survey *s) {
     const lk_world *world = bake->world;
     for (int i = 0; i < DROPS; i++) {
-        s->rays[i] = lk_ray_along(point_within(world, i), lk_vec(0, -1, 0), LK_FAR);
+        s->rays[i] = lk_endless_ray(point_within(world, i), lk_vec(0, -1, 0));
     }
     if (!lk_cast_rays(context, bake->device, s->rays, DROPS, s->hits)) {
         return false;
@@ -82,7 +82,7 @@ static bool look_around(lk_context *context, const lk_baked_scene *bake, survey 
         float pitch = RING_DEGREES[i / HEADINGS] * LK_PI / 180;
         lk_vec3 direction = direction_at(heading_angle(i % HEADINGS), pitch);
         for (size_t spot = 0; spot < s->spot_count; spot++) {
-            s->rays[spot * PANORAMA_RAYS + i] = lk_ray_along(s->spots[spot], direction, LK_FAR);
+            s->rays[spot * PANORAMA_RAYS + i] = lk_endless_ray(s->spots[spot], direction);
         }
     }
     return lk_look_along(context, bake, false, s->rays, s->spot_count * PANORAMA_RAYS, s->sights);

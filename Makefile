@@ -1,0 +1,45 @@
+# The everyday commands. Each first installs what it needs; CMake does the building.
+
+WERROR ?= OFF
+CONFIGURE = cmake -G Ninja --log-level=WARNING -DLUXKILN_WERROR=$(WERROR)
+CTEST = ctest --output-on-failure --no-tests=error --parallel $(shell nproc)
+
+# The program's own status 1 means bad input, so the sanitizers get another.
+SANITIZER_OPTIONS = ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+	LSAN_OPTIONS=suppressions="$(CURDIR)/scripts/leaks.supp":print_suppressions=0
+
+.PHONY: all demo build-tests test lint sanitize clean
+.NOTPARALLEL:
+
+all:
+	scripts/setup.sh build
+	$(CONFIGURE) -B build -DBUILD_TESTING=OFF
+	cmake --build build
+
+demo: all
+	mkdir -p build/demo
+	build/courtyard build/demo
+	build/luxkiln bake build/demo/courtyard.glb -o build/demo/baked
+	build/luxkiln render build/demo/baked -o build/demo/courtyard.png --size 1600x900
+	@echo "The picture is $(CURDIR)/build/demo/courtyard.png"
+
+build-tests:
+	scripts/setup.sh test
+	$(CONFIGURE) -B build -DBUILD_TESTING=ON
+	cmake --build build
+
+test: build-tests
+	$(CTEST) --test-dir build
+
+lint: build-tests
+	scripts/setup.sh lint
+	scripts/lint.sh
+
+sanitize:
+	scripts/setup.sh test
+	$(CONFIGURE) -B build/sanitize -DLUXKILN_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo
+	cmake --build build/sanitize
+	$(SANITIZER_OPTIONS) $(CTEST) --test-dir build/sanitize --exclude-regex shared_cases
+
+clean:
+	rm -rf build

@@ -1,0 +1,72 @@
+#!/bin/sh
+# Installs what is missing, and nothing else. Each level includes those before it.
+# usage: setup.sh build|test|lint
+set -eu
+cd "$(dirname "$0")/.."
+
+build_packages="gcc libc6-dev cmake ninja-build pkgconf libembree-dev ocl-icd-opencl-dev
+    libjansson-dev libopenexr-dev libpng-dev libjpeg-dev libstb-dev libxxhash-dev"
+test_packages="libcmocka-dev pocl-opencl-icd python3-numpy python3-openimageio"
+lint_packages="clang-format clang-tidy libomp-dev python3-venv"
+
+# Node often comes from elsewhere, and Debian's packages would then conflict with it.
+command -v node >/dev/null || test_packages="$test_packages nodejs"
+command -v npm >/dev/null || test_packages="$test_packages npm"
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian. Install your system's versions of these yourself: $*" >&2
+        return
+    fi
+    missing=
+    for package; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+            missing="$missing $package"
+    done
+    if [ -n "$missing" ]; then
+        echo "Installing$missing"
+        as_root apt-get update
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $missing
+    fi
+}
+
+# A copy of the list of pinned versions records what was installed.
+install_validator() {
+    installed=tests/validator/node_modules/installed.json
+    if [ -d tests/validator ] && ! cmp -s tests/validator/package.json $installed; then
+        (cd tests/validator && npm install --no-audit --no-fund)
+        cp tests/validator/package.json $installed
+    fi
+}
+
+install_python_linters() {
+    installed=build/venv/installed.txt
+    if ! cmp -s scripts/lint-requirements.txt $installed; then
+        /usr/bin/python3 -m venv --system-site-packages build/venv
+        build/venv/bin/pip install --quiet --ignore-installed -r scripts/lint-requirements.txt
+        cp scripts/lint-requirements.txt $installed
+    fi
+}
+
+case "${1-}" in
+build)
+    install_packages $build_packages
+    ;;
+test)
+    install_packages $build_packages $test_packages
+    install_validator
+    ;;
+lint)
+    install_packages $build_packages $test_packages $lint_packages
+    install_validator
+    install_python_linters
+    ;;
+*)
+    echo "usage: $0 build|test|lint" >&2
+    exit 2
+    ;;
+esac
