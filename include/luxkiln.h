@@ -38,7 +38,7 @@ typedef struct lk_error {
 } lk_error;
 
 // Called on the thread that started the work. `done` rises from 0 to 1 over the whole call.
-// Return false to cancel.
+// Return false to cancel. It is 1 only in the last call, when it is too late for that.
 typedef bool (*lk_progress_fn)(void *user, const char *stage, double done);
 
 // Scenes ------------------------------------------------------------------------------------------
@@ -254,8 +254,8 @@ uint32_t lk_bake_placement_count(const lk_bake *bake);
 lk_placement_info lk_bake_placement(const lk_bake *bake, uint32_t index);
 
 typedef struct lk_stage_info {
-    // In order: "import", "unwrap", "prepare", "texels", "solve", "filter", and with a folder
-    // "preview" and "save".
+    // In order: "import", "device", "unwrap", "prepare", "texels", "solve", "filter", and with a
+    // folder "preview" and "save".
     const char *name;
     double seconds; // wall time; "import" includes loading the scene and its sky
 } lk_stage_info;
@@ -362,8 +362,8 @@ bool lk_settings_load_beside(lk_settings *settings, const char *scene_path, lk_e
 bool lk_settings_set(lk_settings *settings, const char *key, const char *text, lk_error *error);
 
 // Gives the scene the sky and the light sizes, and `desc` the rest. What the settings do not
-// mention stays as it is; any sky setting replaces the whole sky. Keep `settings` while `desc` is
-// in use.
+// mention stays as it is, but any sky setting replaces the whole sky, and any light sizes replace
+// those of earlier settings. Keep `settings` while `desc` is in use.
 bool lk_settings_apply(const lk_settings *settings, lk_scene *scene, lk_bake_desc *desc,
                        lk_error *error);
 

@@ -1,0 +1,57 @@
+// What stands behind the public handles, and what the public calls share.
+#ifndef LK_BAKE_HANDLES_H
+#define LK_BAKE_HANDLES_H
+
+#include "import/gltf.h"
+#include "scene/layout.h"
+#include "scene/settings.h"
+
+enum {
+    LK_MAX_STAGES = 12,
+};
+
+struct lk_scene {
+    lk_arena arena;    // holds this struct and the light rules
+    atomic_int owners; // the caller, and each bake, which needs the document in order to be saved
+    lk_gltf gltf;
+    uint64_t revision; // counts additions to the document
+    lk_arena sky_arena;
+    lk_scene_sky sky;
+    lk_light_rule *light_rules;
+    size_t light_rule_count;
+    // What loading found and took, for the reports of bakes.
+    lk_context model_loading, sky_loading;
+    double model_seconds, sky_seconds;
+};
+
+struct lk_bake {
+    lk_arena arena;   // holds this struct and the report's text
+    lk_scene *source; // NULL in a bake read from disk
+    uint64_t source_revision;
+    lk_scene_data scene;
+    lk_layout layout;
+    lk_lightmaps lightmaps;
+    lk_report report;
+    lk_stage_info stages[LK_MAX_STAGES];
+};
+
+// Ends a public call: hands over the context's error, if any, and says whether all went well.
+bool lk_finish_call(const lk_context *context, lk_error *error);
+
+// Fails if a caller's pointer is NULL.
+bool lk_require(lk_context *context, const void *argument, const char *name);
+
+// Zeroed memory for a struct whose first member is the arena that holds it.
+void *lk_new_handle(lk_context *context, size_t size);
+void lk_free_handle(void *handle);
+
+// Another owner's pointer, to be given to lk_scene_free.
+lk_scene *lk_share_scene(const lk_scene *scene);
+
+// Decodes the scene, with its sky and light settings, into arrays that do not point back into it.
+bool lk_decode_scene(lk_context *context, const lk_scene *scene, lk_scene_data *data);
+
+// Adds the sizes and the context's warnings to the report.
+bool lk_complete_report(lk_context *context, lk_bake *bake);
+
+#endif

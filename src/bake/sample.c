@@ -1,0 +1,53 @@
+// The public light meter.
+#include "bake/studio.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool check_points(lk_context *context, const lk_sample_point *points, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        bool finite = true;
+        bool directed = false;
+        for (int axis = 0; axis < 3; axis++) {
+            finite &= isfinite(points[i].position[axis]) && isfinite(points[i].normal[axis]);
+            directed |= points[i].normal[axis] != 0;
+        }
+        if (!finite || !directed) {
+            return lk_fail(context, LK_ERROR_INPUT, "point %zu: %s", i,
+                           finite ? "its normal is zero" : "a number is not finite");
+        }
+    }
+    return true;
+}
+
+static void read_meter(lk_context *context, const lk_baked_scene *view,
+                       const lk_sample_point *points, size_t count, lk_sample_result *results) {
+    lk_arena scratch = {0};
+    lk_meter_point *places = LK_NEW(context, &scratch, lk_meter_point, count);
+    lk_meter_reading *readings = LK_NEW(context, &scratch, lk_meter_reading, count);
+    for (size_t i = 0; places && i < count; i++) {
+        memcpy(places[i].position, points[i].position, sizeof places[i].position);
+        memcpy(places[i].normal, points[i].normal, sizeof places[i].normal);
+    }
+    if (places && readings && lk_read_meter(context, view, places, count, readings)) {
+        for (size_t i = 0; i < count; i++) {
+            results[i].found = readings[i].found;
+            memcpy(results[i].lux, readings[i].lux, sizeof results[i].lux);
+        }
+    }
+    lk_arena_free(&scratch);
+}
+
+bool lk_bake_sample(const lk_bake *bake, const lk_sample_point *points, size_t count,
+                    lk_sample_result *results, lk_error *error) {
+    lk_context context = {0};
+    lk_studio studio = {0};
+    if (lk_require(&context, bake, "bake") && count > 0 && lk_require(&context, points, "points") &&
+        lk_require(&context, results, "results") && check_points(&context, points, count) &&
+        lk_furnish_studio(&context, bake, &studio)) {
+        lk_baked_scene view = lk_view_bake(bake, &studio);
+        read_meter(&context, &view, points, count, results);
+    }
+    lk_close_studio(&studio);
+    return lk_finish_call(&context, error);
+}

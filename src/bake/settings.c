@@ -1,0 +1,97 @@
+// The public calls on settings.
+#include "bake/handles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+lk_settings *lk_settings_create(lk_error *error) {
+    lk_context context = {0};
+    lk_settings *settings = lk_new_handle(&context, sizeof(lk_settings));
+    lk_finish_call(&context, error);
+    return settings;
+}
+
+void lk_settings_free(lk_settings *settings) {
+    lk_free_handle(settings);
+}
+
+bool lk_settings_load(lk_settings *settings, const char *path, lk_error *error) {
+    lk_context context = {0};
+    if (lk_require(&context, settings, "settings") && lk_require(&context, path, "path")) {
+        lk_read_settings_file(&context, settings, path);
+    }
+    return lk_finish_call(&context, error);
+}
+
+static size_t length_without_extension(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && !strpbrk(dot, "/\\") ? (size_t)(dot - path) : strlen(path);
+}
+
+bool lk_settings_load_beside(lk_settings *settings, const char *scene_path, lk_error *error) {
+    lk_context context = {0};
+    if (lk_require(&context, settings, "settings") &&
+        lk_require(&context, scene_path, "scene_path")) {
+        const char *path = lk_format(&context, &settings->arena, "%.*s.luxkiln.json",
+                                     (int)length_without_extension(scene_path), scene_path);
+        if (path && lk_file_exists(path)) {
+            lk_read_settings_file(&context, settings, path);
+        }
+    }
+    return lk_finish_call(&context, error);
+}
+
+bool lk_settings_set(lk_settings *settings, const char *key, const char *text, lk_error *error) {
+    lk_context context = {0};
+    if (lk_require(&context, settings, "settings") && lk_require(&context, key, "key") &&
+        lk_require(&context, text, "text")) {
+        lk_read_setting_text(&context, settings, key, text);
+    }
+    return lk_finish_call(&context, error);
+}
+
+static bool copy_light_rules(lk_context *context, const lk_settings *settings, lk_scene *scene) {
+    size_t count = settings->light_rule_count;
+    if (count == 0) {
+        return true;
+    }
+    lk_light_rule *rules = LK_NEW(context, &scene->arena, lk_light_rule, count);
+    for (size_t i = 0; rules && i < count; i++) {
+        rules[i] = settings->light_rules[i];
+        rules[i].pattern = lk_format(context, &scene->arena, "%s", rules[i].pattern);
+    }
+    if (lk_failed(context)) {
+        return false;
+    }
+    scene->light_rules = rules;
+    scene->light_rule_count = count;
+    return true;
+}
+
+bool lk_settings_apply(const lk_settings *settings, lk_scene *scene, lk_bake_desc *desc,
+                       lk_error *error) {
+    lk_context context = {0};
+    if (lk_require(&context, settings, "settings") && lk_require(&context, scene, "scene") &&
+        lk_require(&context, desc, "desc")) {
+        lk_sky_desc sky;
+        if (lk_fill_sky_desc(settings, &sky) && !lk_scene_set_sky(scene, &sky, error)) {
+            return false;
+        }
+        if (copy_light_rules(&context, settings, scene)) {
+            lk_fill_bake_desc(settings, desc);
+        }
+    }
+    return lk_finish_call(&context, error);
+}
+
+char *lk_settings_schema(lk_error *error) {
+    lk_context context = {0};
+    json_t *schema = lk_make_settings_schema();
+    char *text = json_dumps(schema, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    json_decref(schema);
+    if (!text) {
+        lk_fail(&context, LK_ERROR_MEMORY, "out of memory");
+    }
+    lk_finish_call(&context, error);
+    return text;
+}

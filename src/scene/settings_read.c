@@ -1,0 +1,248 @@
+// Settings from a JSON file, and from the text after a flag.
+#include "base/files.h"
+#include "scene/settings.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char lights_key[] = "lights";
+
+static bool refuse_key(lk_context *context, lk_setting_table table, const char *key) {
+    const char *names[LK_MAX_SETTINGS + 1] = {lights_key};
+    for (size_t i = 0; i < table.count; i++) {
+        names[i + 1] = table.rows[i].key;
+    }
+    const char *nearest = lk_nearest_name(key, names, table.count + 1);
+    if (nearest && strcmp(nearest, key) != 0) {
+        return lk_fail(context, LK_ERROR_ARGUMENT, "unknown setting \"%s\"; did you mean \"%s\"?",
+                       key, nearest);
+    }
+    return lk_fail(context, LK_ERROR_ARGUMENT, "unknown setting \"%s\"", key);
+}
+
+static const lk_setting *find_setting(lk_context *context, lk_setting_table table,
+                                      const char *key) {
+    for (size_t i = 0; i < table.count; i++) {
+        if (strcmp(table.rows[i].key, key) == 0) {
+            return &table.rows[i];
+        }
+    }
+    refuse_key(context, table, key);
+    return NULL;
+}
+
+// The first setting in the object of this name, or NULL if there is no such object.
+static const lk_setting *find_group(const char *name) {
+    lk_setting_table table = lk_scene_settings();
+    size_t length = strlen(name);
+    for (size_t i = 0; i < table.count; i++) {
+        if (strncmp(table.rows[i].key, name, length) == 0 && table.rows[i].key[length] == '.') {
+            return &table.rows[i];
+        }
+    }
+    return NULL;
+}
+
+static bool give(lk_context *context, lk_settings *settings, const lk_setting *setting,
+                 const json_t *value) {
+    settings->values.given[setting - lk_scene_settings().rows] = true;
+    return lk_store_setting(context, &settings->arena, setting, value, &settings->values);
+}
+
+typedef struct reader {
+    lk_context *context;
+    lk_settings *settings;
+    const char *path;
+    lk_arena scratch;
+} reader;
+
+static bool read_value(reader *file, const char *key, const json_t *value) {
+    const lk_setting *setting = find_setting(file->context, lk_scene_settings(), key);
+    if (!setting) {
+        return false;
+    }
+    if (setting->type != LK_SETTING_PATH || json_string_length(value) == 0) {
+        return give(file->context, file->settings, setting, value);
+    }
+    const char *path =
+        lk_path_beside(file->context, &file->scratch, file->path, json_string_value(value));
+    json_t *resolved = json_string_nocheck(path);
+    bool given = give(file->context, file->settings, setting, resolved);
+    json_decref(resolved);
+    return given;
+}
+
+static bool read_group(reader *file, const char *group, json_t *object) {
+    if (!json_is_object(object)) {
+        return lk_fail(file->context, LK_ERROR_INPUT, "%s must be an object, such as {\"%s\": ...}",
+                       group, strchr(find_group(group)->key, '.') + 1);
+    }
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(object, name, value) {
+        const char *key = lk_format(file->context, &file->scratch, "%s.%s", group, name);
+        if (!key || !read_value(file, key, value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_light_rule(reader *file, const char *pattern, json_t *object,
+                            lk_light_rule *rule) {
+    lk_context *context = file->context;
+    lk_arena *arena = &file->settings->arena;
+    if (!json_is_object(object)) {
+        return lk_fail(context, LK_ERROR_INPUT, "must be an object, such as {\"radius\": 0.1}");
+    }
+    *rule = (lk_light_rule){lk_format(context, arena, "%s", pattern), .radius = -1, .angle = -1};
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(object, key, value) {
+        const lk_setting *setting = find_setting(context, lk_light_settings(), key);
+        if (!setting || !lk_store_setting(context, arena, setting, value, rule)) {
+            return false;
+        }
+    }
+    return rule->pattern != NULL;
+}
+
+static bool read_light_rules(reader *file, json_t *object) {
+    lk_context *context = file->context;
+    lk_settings *settings = file->settings;
+    if (!json_is_object(object)) {
+        return lk_fail(context, LK_ERROR_INPUT,
+                       "lights must be an object, such as {\"Lamp*\": {\"radius\": 0.1}}");
+    }
+    size_t count = settings->light_rule_count + json_object_size(object);
+    lk_light_rule *rules =
+        lk_resize(context, &settings->arena, settings->light_rules, count, sizeof *rules);
+    if (!rules) {
+        return false;
+    }
+    settings->light_rules = rules;
+    const char *pattern = NULL;
+    json_t *value = NULL;
+    json_object_foreach(object, pattern, value) {
+        if (!read_light_rule(file, pattern, value, &rules[settings->light_rule_count++])) {
+            char culprit[LK_SETTING_TEXT_SIZE];
+            snprintf(culprit, sizeof culprit, "lights \"%s\"", pattern);
+            return lk_blame(context, culprit);
+        }
+    }
+    return true;
+}
+
+static bool read_member(reader *file, const char *key, json_t *value) {
+    if (strcmp(key, "$schema") == 0) {
+        return true;
+    }
+    if (strcmp(key, lights_key) == 0) {
+        return read_light_rules(file, value);
+    }
+    if (find_group(key)) {
+        return read_group(file, key, value);
+    }
+    const char *dot = strchr(key, '.');
+    if (dot) {
+        return lk_fail(file->context, LK_ERROR_INPUT, "write \"%s\" as \"%.*s\": {\"%s\": ...}",
+                       key, (int)(dot - key), key, dot + 1);
+    }
+    return read_value(file, key, value);
+}
+
+static bool read_members(reader *file, json_t *root) {
+    if (!json_is_object(root)) {
+        return lk_fail(file->context, LK_ERROR_INPUT, "settings must be a JSON object");
+    }
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(root, key, value) {
+        if (!read_member(file, key, value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_document(reader *file, lk_bytes contents) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    const char *text = (const char *)contents.data;
+    size_t skip = strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
+    json_error_t problem;
+    json_t *root = json_loadb(text + skip, contents.size - skip, JSON_REJECT_DUPLICATES, &problem);
+    if (!root) {
+        return lk_fail(file->context, LK_ERROR_INPUT, "line %d is not valid UTF-8 JSON: %s",
+                       problem.line, problem.text);
+    }
+    bool read = read_members(file, root);
+    json_decref(root);
+    return read;
+}
+
+bool lk_read_settings_file(lk_context *context, lk_settings *settings, const char *path) {
+    lk_settings before = *settings;
+    reader file = {.context = context, .settings = settings, .path = path};
+    lk_bytes contents;
+    if (lk_read_file(context, &file.scratch, path, &contents) && !read_document(&file, contents)) {
+        settings->values = before.values;
+        settings->light_rule_count = before.light_rule_count;
+        // What is a wrong argument after a flag is bad input in a file.
+        if (context->error.status == LK_ERROR_ARGUMENT) {
+            context->error.status = LK_ERROR_INPUT;
+        }
+        lk_blame(context, path);
+    }
+    lk_arena_free(&file.scratch);
+    return !lk_failed(context);
+}
+
+// Numbers with commas between them, as an array. NULL if the text is anything else.
+static json_t *parse_numbers(const char *text) {
+    json_t *numbers = json_array();
+    char *end = NULL;
+    do {
+        double number = strtod(text, &end);
+        if (end == text || (*end && *end != ',') ||
+            json_array_append_new(numbers, json_real(number)) != 0) {
+            json_decref(numbers);
+            return NULL;
+        }
+        text = end + 1;
+    } while (*end);
+    return numbers;
+}
+
+// The JSON value that a file would hold in place of this text, or NULL.
+static json_t *parse_text(const lk_setting *setting, const char *text) {
+    switch (setting->type) {
+    case LK_SETTING_SWITCH:
+        return json_loads(text, JSON_DECODE_ANY, NULL);
+    case LK_SETTING_COLOR:
+        return parse_numbers(text);
+    case LK_SETTING_INTEGER:
+    case LK_SETTING_NUMBER: {
+        char *end = NULL;
+        double number = strtod(text, &end);
+        return end != text && *end == '\0' ? json_real(number) : NULL;
+    }
+    default:
+        return json_string_nocheck(text);
+    }
+}
+
+bool lk_read_setting_text(lk_context *context, lk_settings *settings, const char *key,
+                          const char *text) {
+    const lk_setting *setting = find_setting(context, lk_scene_settings(), key);
+    if (!setting) {
+        return false;
+    }
+    lk_setting_values before = settings->values;
+    json_t *value = parse_text(setting, text);
+    if (!give(context, settings, setting, value)) {
+        settings->values = before;
+    }
+    json_decref(value);
+    return !lk_failed(context);
+}
