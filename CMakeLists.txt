@@ -41,11 +41,13 @@ include(cmake/formats.cmake)
 include(cmake/devices.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-if(cli_sources)
-  add_executable(luxkiln_cli ${cli_sources})
-  set_target_properties(luxkiln_cli PROPERTIES OUTPUT_NAME luxkiln)
-  target_link_libraries(luxkiln_cli PRIVATE luxkiln)
-endif()
+add_executable(luxkiln_cli ${cli_sources})
+set_target_properties(luxkiln_cli PROPERTIES OUTPUT_NAME luxkiln)
+target_link_libraries(luxkiln_cli PRIVATE luxkiln)
+
+file(GLOB courtyard_sources CONFIGURE_DEPENDS examples/courtyard/*.c)
+add_executable(courtyard ${courtyard_sources})
+target_link_libraries(courtyard PRIVATE luxkiln m)
 
 if(BUILD_TESTING)
   enable_testing()
