@@ -8,17 +8,25 @@
 
 static const char lights_key[] = "lights";
 
-static bool refuse_key(lk_context *context, lk_setting_table table, const char *key) {
-    const char *names[LK_MAX_SETTINGS + 1] = {lights_key};
+// Suggests among the table's keys and, for the scene's table, the names of the objects in a file.
+static void refuse_key(lk_context *context, lk_setting_table table, const char *key) {
+    const char *names[2 * LK_MAX_SETTINGS + 1] = {lights_key};
+    size_t count = table.rows == lk_scene_settings().rows ? 1 : 0;
+    lk_arena scratch = {0};
     for (size_t i = 0; i < table.count; i++) {
-        names[i + 1] = table.rows[i].key;
+        const char *name = table.rows[i].key;
+        const char *group = lk_format(context, &scratch, "%.*s", (int)strcspn(name, "."), name);
+        names[count++] = name;
+        names[count++] = group ? group : name;
     }
-    const char *nearest = lk_nearest_name(key, names, table.count + 1);
+    const char *nearest = lk_nearest_name(key, names, count);
     if (nearest && strcmp(nearest, key) != 0) {
-        return lk_fail(context, LK_ERROR_ARGUMENT, "unknown setting \"%s\"; did you mean \"%s\"?",
-                       key, nearest);
+        lk_fail(context, LK_ERROR_ARGUMENT, "unknown setting \"%s\"; did you mean \"%s\"?", key,
+                nearest);
+    } else {
+        lk_fail(context, LK_ERROR_ARGUMENT, "unknown setting \"%s\"", key);
     }
-    return lk_fail(context, LK_ERROR_ARGUMENT, "unknown setting \"%s\"", key);
+    lk_arena_free(&scratch);
 }
 
 static const lk_setting *find_setting(lk_context *context, lk_setting_table table,

@@ -1,0 +1,8 @@
+// A cmocka set-up and tear-down that run tests in an empty folder of their own.
+#ifndef TESTS_SUPPORT_WORKDIR_H
+#define TESTS_SUPPORT_WORKDIR_H
+
+int enter_empty_folder(void **state);
+int leave_and_remove_folder(void **state);
+
+#endif

@@ -1,0 +1,212 @@
+#include "base/files.h"
+#include "scene/settings.h"
+#include "support/check.h"
+#include "support/workdir.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool load(lk_context *context, lk_settings *settings, const char *text) {
+    assert_true(lk_write_file(context, "./s.json", (lk_bytes){(uint8_t *)text, strlen(text)}));
+    return lk_read_settings_file(context, settings, "./s.json");
+}
+
+static lk_settings loaded(const char *text) {
+    lk_context context = {0};
+    lk_settings settings = {0};
+    if (!load(&context, &settings, text)) {
+        fail_msg("%s", context.error.message);
+    }
+    return settings;
+}
+
+static void assert_refused(const lk_context *context, lk_status status, const char *phrase) {
+    if (context->error.status != status || !strstr(context->error.message, phrase)) {
+        fail_msg("\"%s\" (%d) lacks \"%s\"", context->error.message, context->error.status, phrase);
+    }
+}
+
+static void reads_a_file_as_windows_saves_it(void **state) {
+    (void)state;
+    lk_settings settings =
+        loaded("\xEF\xBB\xBF{\r\n\"$schema\": \"x\", \"quality\": \"high\", \"threads\": 3.0,\r\n"
+               "\"device\": \"opencl:12\", \"texel_size\": 1e-6, \"reference\": true}\r\n");
+    lk_bake_desc desc = {.max_atlas_size = 512, .folder = "out"};
+    lk_fill_bake_desc(&settings, &desc);
+    assert_int_equal(desc.quality, LK_QUALITY_HIGH);
+    assert_int_equal(desc.threads, 3);
+    assert_string_equal(desc.device, "opencl:12");
+    assert_near(desc.texel_size, 1e-6, 1e-12);
+    assert_true(desc.reference);
+    assert_int_equal(desc.max_atlas_size, 512);
+    assert_string_equal(desc.folder, "out");
+    assert_true(lk_check_bake_desc(&(lk_context){0}, &desc));
+    assert_false(lk_fill_sky_desc(&settings, &(lk_sky_desc){0}));
+    lk_arena_free(&settings.arena);
+}
+
+static void flags_override_even_with_the_default(void **state) {
+    (void)state;
+    lk_settings settings = loaded("{\"quality\": \"high\", \"reference\": true, \"threads\": 2}");
+    lk_context context = {0};
+    assert_true(lk_read_setting_text(&context, &settings, "quality", "standard"));
+    assert_true(lk_read_setting_text(&context, &settings, "reference", "false"));
+    assert_true(lk_read_setting_text(&context, &settings, "texel_size", ".5"));
+    lk_bake_desc desc = {.quality = LK_QUALITY_DRAFT, .reference = true};
+    lk_fill_bake_desc(&settings, &desc);
+    assert_int_equal(desc.quality, LK_QUALITY_STANDARD);
+    assert_false(desc.reference);
+    assert_near(desc.texel_size, 0.5, 0);
+    assert_int_equal(desc.threads, 2);
+    lk_arena_free(&settings.arena);
+}
+
+static void sky_is_colour_times_intensity(void **state) {
+    (void)state;
+    static const struct {
+        const char *text;
+        float blue;
+        const char *path;
+    } cases[] = {
+        {"{\"sky\": {\"color\": [1, 2, 3], \"intensity\": 2}}", 6, NULL},
+        {"{\"sky\": {\"intensity\": 5}}", 5, NULL},
+        {"{\"sky\": {\"image\": \"../a.hdr\"}}", 1, "./../a.hdr"},
+        {"{\"sky\": {\"image\": \"/a.hdr\", \"color\": [1, 0, 0]}}", 0, "/a.hdr"},
+        {"{\"sky\": {\"image\": \"a.hdr\", \"intensity\": 0}}", 0, NULL},
+        {"{\"sky\": {\"image\": \"\"}}", 0, NULL},
+    };
+    for (size_t i = 0; i < LK_COUNT_OF(cases); i++) {
+        lk_settings settings = loaded(cases[i].text);
+        lk_sky_desc sky;
+        assert_true(lk_fill_sky_desc(&settings, &sky));
+        assert_near(sky.color[2], cases[i].blue, 0);
+        assert_string_equal(sky.path ? sky.path : "none", cases[i].path ? cases[i].path : "none");
+        lk_arena_free(&settings.arena);
+    }
+}
+
+static void bad_files_are_named_and_change_nothing(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"", "s.json: line 1"},
+        {"{\n\n\"threads\": 4,}", "s.json: line 3"},
+        {"[]", "must be a JSON object"},
+        {"{\"threads\": 4, \"threads\": 5}", "duplicate"},
+        {"{\"threads\": 4, \"texelSize\": 1}", "did you mean \"texel_size\"?"},
+        {"{\"sky\": {\"colour\": [1, 1, 1]}}", "did you mean \"sky.color\"?"},
+        {"{\"intensity\": 2}", "did you mean \"sky.intensity\"?"},
+        {"{\"skys\": {}}", "did you mean \"sky\"?"},
+        {"{\"light\": {}}", "did you mean \"lights\"?"},
+        {"{\"sky.color\": [1, 1, 1]}", "as \"sky\": {\"color\""},
+        {"{\"sky\": \"a.hdr\"}", "sky must be an object"},
+        {"{\"sky\": {\"color\": [1, 1]}}", "three numbers"},
+        {"{\"sky\": {\"color\": [1, -1, 1]}}", "three numbers from 0"},
+        {"{\"sky\": {\"image\": 1}}", "a path"},
+        {"{\"threads\": 1.5}", "whole number"},
+        {"{\"texel_size\": 0}", "from 1e-06"},
+        {"{\"texel_size\": 1e300}", "to 1e+06"},
+        {"{\"texel_size\": \"0.1\"}", "a number"},
+        {"{\"reference\": 1}", "true or false"},
+        {"{\"lights\": []}", "lights must be an object"},
+        {"{\"lights\": {\"A\": 1}}", "lights \"A\": must be an object"},
+        {"{\"lights\": {\"A\": {}, \"B\": {\"raduis\": 1}}}", "did you mean \"radius\"?"},
+        {"{\"lights\": {\"A\": {\"angle\": 181}}}", "lights \"A\": angle must be"},
+    };
+    lk_settings settings = loaded("{\"threads\": 2, \"lights\": {\"*\": {\"radius\": 1}}}");
+    for (size_t i = 0; i < LK_COUNT_OF(cases); i++) {
+        lk_context context = {0};
+        assert_false(load(&context, &settings, cases[i][0]));
+        assert_refused(&context, LK_ERROR_INPUT, cases[i][1]);
+        assert_refused(&context, LK_ERROR_INPUT, "s.json");
+        assert_int_equal(settings.values.bake.threads, 2);
+        assert_int_equal(settings.light_rule_count, 1);
+        assert_false(lk_fill_sky_desc(&settings, &(lk_sky_desc){0}));
+    }
+    lk_arena_free(&settings.arena);
+}
+
+static void bad_flags_change_nothing(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"texel_size", ""},      {"texel_size", "5cm"},    {"texel_size", "nan"},
+        {"texel_size", "0,1"},   {"threads", "0"},         {"max_atlas_size", "16385"},
+        {"sky.color", "1,2"},    {"sky.color", "1,2,3,"},  {"sky.color", "1,inf,3"},
+        {"sky.color", "1,2,-3"}, {"sky.color", "1,2,3,4"}, {"device", "opencl:"},
+        {"device", "opencl:-1"}, {"quality", "High"},      {"reference", "yes"},
+        {"banana", "1"},
+    };
+    lk_settings settings = {0};
+    for (size_t i = 0; i < LK_COUNT_OF(cases); i++) {
+        lk_context context = {0};
+        assert_false(lk_read_setting_text(&context, &settings, cases[i][0], cases[i][1]));
+        assert_refused(&context, LK_ERROR_ARGUMENT, cases[i][0]);
+        assert_near(settings.values.sky_color[0], 0, 0);
+        assert_null(memchr(settings.values.given, true, sizeof settings.values.given));
+    }
+}
+
+static void descs_are_held_to_the_same_ranges(void **state) {
+    (void)state;
+    const struct {
+        lk_bake_desc desc;
+        const char *key;
+    } cases[] = {
+        {{.quality = (lk_quality)3}, "quality"}, {{.device = ""}, "device"},
+        {{.texel_size = -1}, "texel_size"},      {{.texel_size = NAN}, "texel_size"},
+        {{.threads = UINT32_MAX}, "threads"},    {{.max_atlas_size = 31}, "max_atlas_size"},
+    };
+    for (size_t i = 0; i < LK_COUNT_OF(cases); i++) {
+        lk_context context = {0};
+        assert_false(lk_check_bake_desc(&context, &cases[i].desc));
+        assert_refused(&context, LK_ERROR_ARGUMENT, cases[i].key);
+    }
+}
+
+static void lights_take_sizes_by_name(void **state) {
+    (void)state;
+    lk_settings settings = loaded(
+        "{\"lights\": {\"*\": {\"angle\": 2}, \"La*p*1\": {\"radius\": 0.5}, "
+        "\"Hall*\": {\"radius\": 0}, \"lamp*\": {\"radius\": 9}, \"Lamp\": {\"radius\": 9}}}");
+    lk_scene_light lights[] = {
+        {.name = "Lamp.011", .node_name = "", .kind = LK_SCENE_POINT},
+        {.name = "Lamp.010", .node_name = "", .kind = LK_SCENE_SPOT, .radius = 0.25f},
+        {.name = "Lamp.001", .node_name = "Hall", .kind = LK_SCENE_POINT, .radius = 0.25f},
+        {.name = "", .node_name = "", .kind = LK_SCENE_SUN},
+    };
+    lk_scene_data scene = {.lights = lights, .light_count = LK_COUNT_OF(lights)};
+    lk_context context = {0};
+    lk_apply_light_rules(&context, settings.light_rules, settings.light_rule_count, &scene);
+    assert_near(lights[0].radius, 0.5, 0);
+    assert_near(lights[1].radius, 0.25, 0);
+    assert_near(lights[2].radius, 0, 0);
+    assert_near(lights[3].angle, 2, 0);
+    assert_int_equal(context.warning_count, 2);
+    assert_non_null(strstr(context.warnings[0], "\"lamp*\""));
+    lk_arena_free(&settings.arena);
+}
+
+static void only_near_names_are_suggested(void **state) {
+    (void)state;
+    static const char *const names[] = {"bake", "render", "sample"};
+    assert_string_equal(lk_nearest_name("bkae", names, 3), "bake");
+    assert_string_equal(lk_nearest_name("RENDER", names, 3), "render");
+    assert_null(lk_nearest_name("export", names, 3));
+    assert_null(lk_nearest_name("", names, 3));
+    char long_word[300] = {0};
+    memset(long_word, 'e', sizeof long_word - 1);
+    assert_null(lk_nearest_name(long_word, names, 3));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reads_a_file_as_windows_saves_it),
+        cmocka_unit_test(flags_override_even_with_the_default),
+        cmocka_unit_test(sky_is_colour_times_intensity),
+        cmocka_unit_test(bad_files_are_named_and_change_nothing),
+        cmocka_unit_test(bad_flags_change_nothing),
+        cmocka_unit_test(descs_are_held_to_the_same_ranges),
+        cmocka_unit_test(lights_take_sizes_by_name),
+        cmocka_unit_test(only_near_names_are_suggested),
+    };
+    return cmocka_run_group_tests(tests, enter_empty_folder, leave_and_remove_folder);
+}
