@@ -19,3 +19,17 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(luxkiln PRIVATE $<TARGET_OBJECTS:avx2_kernels>)
   target_compile_definitions(luxkiln PRIVATE LK_HAS_AVX2_KERNELS)
 endif()
+
+find_package(OpenCL 1.2 REQUIRED)
+target_link_libraries(luxkiln PUBLIC OpenCL::OpenCL)
+
+file(GLOB_RECURSE program_files CONFIGURE_DEPENDS src/kernel/*.h src/device/*.h src/device/*.cl)
+set(embedded_program ${PROJECT_BINARY_DIR}/opencl_source.c)
+add_custom_command(
+  OUTPUT ${embedded_program}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src -DPROGRAM=device/opencl/program.cl
+          -DOUTPUT=${embedded_program} -P ${CMAKE_CURRENT_LIST_DIR}/embed_program.cmake
+  DEPENDS ${program_files} ${CMAKE_CURRENT_LIST_DIR}/embed_program.cmake
+  COMMENT "Embedding the OpenCL program"
+  VERBATIM)
+target_sources(luxkiln PRIVATE ${embedded_program})

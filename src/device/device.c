@@ -1,4 +1,5 @@
 #include "device/backend.h"
+#include "device/opencl/opencl.h"
 
 #include <string.h>
 
@@ -9,17 +10,53 @@ static const char *const ARRAY_NAMES[] = {LK_ARRAYS(ARRAY_NAME)};
 static const size_t ELEMENT_SIZES[] = {LK_ARRAYS(ELEMENT_SIZE)};
 
 size_t lk_device_list(lk_device_entry *entries, size_t capacity) {
-    if (capacity > 0) {
-        entries[0] = lk_cpu_entry();
+    lk_census census;
+    lk_take_census(&census);
+    for (size_t i = 0; i < capacity && i <= census.count; i++) {
+        entries[i] = i == 0 ? lk_cpu_entry() : census.devices[i - 1].entry;
     }
-    return 1;
+    return 1 + census.count;
+}
+
+static bool open_numbered(lk_device *device, const char *choice) {
+    lk_census census;
+    lk_take_census(&census);
+    for (size_t i = 0; i < census.count; i++) {
+        if (strcmp(census.devices[i].entry.id, choice) == 0) {
+            return lk_opencl_open(device, &census.devices[i]);
+        }
+    }
+    return lk_fail(device->context, LK_ERROR_DEVICE,
+                   "there is no device '%s': the number of OpenCL devices is %zu", choice,
+                   census.count);
+}
+
+static bool open_best(lk_device *device, bool needs_gpu) {
+    lk_census census;
+    lk_take_census(&census);
+    const lk_opencl_device *gpu = lk_best_gpu(&census);
+    if (gpu) {
+        return lk_opencl_open(device, gpu);
+    }
+    if (needs_gpu) {
+        return lk_fail(device->context, LK_ERROR_DEVICE,
+                       "there is no GPU with a driver for OpenCL 1.2 or later");
+    }
+    return lk_cpu_open(device);
 }
 
 static bool open_choice(lk_device *device, const char *choice) {
-    if (strcmp(choice, "cpu") == 0 || strcmp(choice, "auto") == 0) {
+    if (strcmp(choice, "cpu") == 0) {
         return lk_cpu_open(device);
     }
-    return lk_fail(device->context, LK_ERROR_DEVICE, "there is no device '%s'", choice);
+    if (strcmp(choice, "auto") == 0 || strcmp(choice, "gpu") == 0) {
+        return open_best(device, strcmp(choice, "gpu") == 0);
+    }
+    if (strncmp(choice, "opencl:", strlen("opencl:")) == 0) {
+        return open_numbered(device, choice);
+    }
+    return lk_fail(device->context, LK_ERROR_ARGUMENT,
+                   "'%s' is not a device: choose auto, cpu, gpu or opencl:N", choice);
 }
 
 lk_device *lk_device_open(lk_context *context, const char *choice) {
@@ -91,8 +128,8 @@ bool lk_device_fetch(lk_device *device, lk_array_id array) {
 
 bool lk_device_run(lk_device *device, lk_kernel_id kernel, const lk_params *params, uint32_t first,
                    uint32_t count) {
-    return device->backend->run(device, (lk_run){kernel, params, first, count}) &&
-           lk_progress(device->context, 1);
+    lk_run run = {kernel, params, first, count};
+    return (count == 0 || device->backend->run(device, run)) && lk_progress(device->context, 1);
 }
 
 double lk_device_longest_launch(const lk_device *device) {

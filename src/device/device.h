@@ -3,6 +3,7 @@
 #ifndef LK_DEVICE_DEVICE_H
 #define LK_DEVICE_DEVICE_H
 
+#include "device/kernel_list.h"
 #include "world/world.h"
 
 typedef struct lk_device lk_device;
@@ -14,7 +15,7 @@ typedef enum lk_array_id {
 
 #define LK_KERNEL_ID(name) LK_KERNEL_##name,
 typedef enum lk_kernel_id {
-    LK_KERNELS(LK_KERNEL_ID) LK_KERNEL_COUNT
+    LK_DEVICE_KERNELS(LK_KERNEL_ID) LK_KERNEL_COUNT
 } lk_kernel_id;
 
 typedef struct lk_device_entry {

@@ -2,6 +2,8 @@
 // instruction set, and names the result with LK_KERNEL_SET.
 #include "device/cpu/kernel_set.h"
 
+#include "device/traceable.h"
+#include "device/trial_kernels.h"
 #include "kernel/kernels.h"
 
 #include <float.h>
@@ -71,15 +73,9 @@ static inline struct RTCRay to_embree(lk_ray ray) {
     };
 }
 
-// Embree's behaviour is undefined for not-a-number and for coordinates past about 1.8e18.
-static inline bool is_traceable(lk_ray ray) {
-    lk_vec3 size = lk_add(lk_abs(ray.origin), lk_abs(ray.direction));
-    return (ray.end > ray.start) & (ray.end > FLT_MIN) & (size.x + size.y + size.z < 1e18f);
-}
-
 LK_FUNCTION lk_hit lk_trace(const lk_data *data, lk_ray ray) {
     const lk_hit miss = {.triangle = LK_NONE, .t = ray.end};
-    if (!is_traceable(ray)) {
+    if (!lk_is_traceable(ray)) {
         return miss;
     }
     query q = start_query(data);
@@ -94,7 +90,7 @@ LK_FUNCTION lk_hit lk_trace(const lk_data *data, lk_ray ray) {
 }
 
 LK_FUNCTION lk_blocking lk_occluded(const lk_data *data, lk_ray ray) {
-    if (!is_traceable(ray)) {
+    if (!lk_is_traceable(ray)) {
         return LK_CLEAR;
     }
     query q = start_query(data);
@@ -125,7 +121,7 @@ LK_FUNCTION void lk_occluded_lanes(const lk_data *data, const lk_rays *rays,
             lk_kernel_##name(data, first + i);                                                     \
         }                                                                                          \
     }
-LK_KERNELS(DEFINE_RUNNER)
+LK_DEVICE_KERNELS(DEFINE_RUNNER)
 
 #define RUNNER(name) run_##name,
-const lk_kernel_set LK_KERNEL_SET = {{LK_KERNELS(RUNNER)}, filter_hits, filter_blockers};
+const lk_kernel_set LK_KERNEL_SET = {{LK_DEVICE_KERNELS(RUNNER)}, filter_hits, filter_blockers};

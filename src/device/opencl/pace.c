@@ -1,0 +1,42 @@
+#include "device/opencl/pace.h"
+
+static const double AIMED_SECONDS = 0.015;
+
+// A launch that does not fill the device takes as long as its slowest item, whatever its size.
+// Such launches may grow past the aim, or slow items would leave most of the device idle.
+static const double TOLERATED_SECONDS = 0.05;
+static const uint32_t GPU_ITEMS_PER_UNIT = 1024;
+
+// One cheap launch is believed only this far. A costly one is believed at once.
+static const double FASTEST_GROWTH = 4;
+
+static const double LARGEST_LAUNCH = 1 << 26;
+
+static uint32_t common_factor(uint32_t a, uint32_t b) {
+    return b == 0 ? a : common_factor(b, a % b);
+}
+
+lk_launch lk_deal_items(uint32_t first, uint32_t count) {
+    uint32_t blocks = (count - 1) / LK_BLOCK_ITEMS + 1;
+    // The golden section spreads any number of consecutive steps evenly.
+    uint32_t stride = (uint32_t)(blocks * 0.6180339887498949);
+    while (common_factor(blocks, stride) != 1) {
+        stride++;
+    }
+    return (lk_launch){
+        .first_item = first, .item_count = count, .block_count = blocks, .block_stride = stride};
+}
+
+lk_pace lk_first_pace(uint32_t compute_units, uint32_t group_size, bool is_gpu) {
+    uint32_t least = compute_units * group_size;
+    uint32_t full = is_gpu ? compute_units * GPU_ITEMS_PER_UNIT : least;
+    return (lk_pace){.group_size = group_size, .least = least, .full = full, .size = least};
+}
+
+lk_pace lk_next_pace(lk_pace pace, double seconds) {
+    double cost = fmax(seconds, 1e-6) / pace.size;
+    double size = fmax(AIMED_SECONDS / cost, fmin(TOLERATED_SECONDS / cost, pace.full));
+    size = fmin(size, fmin(FASTEST_GROWTH * pace.size, LARGEST_LAUNCH));
+    pace.size = (uint32_t)fmax(size, pace.least) / pace.group_size * pace.group_size;
+    return pace;
+}

@@ -1,0 +1,298 @@
+// The functions of kernel/trace.h over our own tree. The triangle test is that of Woop, Benthin
+// and Wald 2013, with exact signs from fused multiply-adds where they fall back on doubles.
+#include "device/opencl/tree_types.h"
+#include "device/traceable.h"
+#include "kernel/trace.h"
+
+struct lk_tracer {
+    __global const uint4 *rows;
+    uint32_t opaque_count;
+};
+
+// A ray as the box test wants it.
+typedef struct lk_slab_ray {
+    float3 origin, inverse;
+    uint32_t octant; // a bit for each axis along which the ray runs backwards
+} lk_slab_ray;
+
+// A ray as the triangle test wants it: with the axes rotated so that it runs mostly along z.
+typedef struct lk_sheared_ray {
+    float3 origin;
+    float slope_x, slope_y, inverse_z;
+    uint32_t axis_z;
+} lk_sheared_ray;
+
+LK_FUNCTION lk_slab_ray lk_slab_ray_of(float3 origin, float3 direction, float largest) {
+    // Far less of a turn than the boxes' margin allows for, and it keeps the inverse finite.
+    float3 inverse = 1.0f / copysign(fmax(fabs(direction), largest * 1e-12f), direction);
+    uint3 backwards = as_uint3(inverse) >> 31;
+    lk_slab_ray ray = {origin, inverse, backwards.x | backwards.y << 1 | backwards.z << 2};
+    return ray;
+}
+
+LK_FUNCTION float3 lk_rotate_axes(float3 v, uint32_t axis_z) {
+    return axis_z == 0 ? v.yzx : (axis_z == 1 ? v.zxy : v);
+}
+
+LK_FUNCTION lk_sheared_ray lk_sheared_ray_of(float3 origin, float3 direction, float largest) {
+    uint32_t axis_z = fabs(direction.x) == largest ? 0 : (fabs(direction.y) == largest ? 1 : 2);
+    float3 along = lk_rotate_axes(direction, axis_z);
+    float inverse_z = 1.0f / along.z;
+    lk_sheared_ray ray = {lk_rotate_axes(origin, axis_z), along.x * inverse_z, along.y * inverse_z,
+                          inverse_z, axis_z};
+    return ray;
+}
+
+// a × b - c × d with the right sign, by Kahan's method. Contraction cannot change it.
+LK_FUNCTION float lk_determinant(float a, float b, float c, float d) {
+    float product = c * d;
+    return fma(a, b, -product) + fma(-c, d, product);
+}
+
+// Where the ray meets the triangle's plane. Unlike a mean of the corners' depths, this stays exact
+// for a ray that starts just above a large floor. Each vector holds one axis of the three corners.
+LK_FUNCTION float lk_depth_of_plane(const lk_sheared_ray *ray, float3 xs, float3 ys, float3 zs) {
+    float3 corner = (float3)(xs.s0, ys.s0, zs.s0);
+    float3 a = (float3)(xs.s1, ys.s1, zs.s1) - corner;
+    float3 b = (float3)(xs.s2, ys.s2, zs.s2) - corner;
+    float3 normal = (float3)(lk_determinant(a.y, b.z, a.z, b.y), lk_determinant(a.z, b.x, a.x, b.z),
+                             lk_determinant(a.x, b.y, a.y, b.x));
+    float depth = dot(normal, corner - ray->origin) /
+                  (normal.x * ray->slope_x + normal.y * ray->slope_y + normal.z);
+    // For a ray that lies nearly in the plane, the quotient can be anything.
+    float3 depths = zs - ray->origin.z;
+    return fmin(fmax(depth, fmin(fmin(depths.s0, depths.s1), depths.s2)),
+                fmax(fmax(depths.s0, depths.s1), depths.s2));
+}
+
+// Whether the ray's whole line meets the triangle, and where.
+LK_FUNCTION bool lk_meet_triangle(const lk_sheared_ray *ray, __global const uint4 *rows,
+                                  lk_hit *hit) {
+    uint4 row_z = rows[ray->axis_z];
+    float3 xs = as_float4(rows[ray->axis_z == 2 ? 0 : ray->axis_z + 1]).xyz;
+    float3 ys = as_float4(rows[ray->axis_z == 0 ? 2 : ray->axis_z - 1]).xyz;
+    float3 zs = as_float4(row_z).xyz;
+    float3 depths = zs - ray->origin.z;
+    float3 x = fma((float3)(-ray->slope_x), depths, xs - ray->origin.x);
+    float3 y = fma((float3)(-ray->slope_y), depths, ys - ray->origin.y);
+    float w = lk_determinant(x.s1, y.s2, y.s1, x.s2);
+    float u = lk_determinant(x.s2, y.s0, y.s2, x.s0);
+    float v = lk_determinant(x.s0, y.s1, y.s0, x.s1);
+    // Outside if there are both signs, and edge on if there is neither.
+    if ((fmin(fmin(u, v), w) < 0.0f) == (fmax(fmax(u, v), w) > 0.0f)) {
+        return false;
+    }
+    float inverse_area = 1.0f / (u + v + w);
+    hit->triangle = row_z.w;
+    hit->t = lk_depth_of_plane(ray, xs, ys, zs) * ray->inverse_z;
+    hit->u = u * inverse_area;
+    hit->v = v * inverse_area;
+    hit->back = (inverse_area > 0.0f) == (ray->inverse_z > 0.0f);
+    return true;
+}
+
+// One axis of a node's boxes: the ray crosses a plane at plane × slope + offset.
+typedef struct lk_slabs {
+    uint2 entries, exits;
+    float slope, entry_offset, exit_offset;
+} lk_slabs;
+
+#ifndef BIAS
+#define BIAS 7
+#endif
+LK_FUNCTION lk_slabs lk_slabs_of(uint4 planes, float distance, float step, float margin,
+                                 float inverse, bool biased) {
+    float slope = step * inverse;
+    float offset = distance * inverse;
+    if (biased) {
+        offset = mad(-32768.0f, slope, offset);
+        margin = mad(step, 1.0f / 128.0f, margin);
+    }
+    lk_slabs slabs = {inverse < 0.0f ? planes.hi : planes.lo, inverse < 0.0f ? planes.lo : planes.hi,
+                      slope, mad(-margin, fabs(inverse), offset), mad(margin, fabs(inverse), offset)};
+    return slabs;
+}
+
+// Distances are compared by their bits, since some GPUs take the least of three integers at once.
+// That misorders only negative distances among themselves, which all lie before the ray's start.
+LK_FUNCTION int lk_crossing(uint2 planes, uint32_t slot, float slope, float offset, bool biased) {
+    uint32_t word = slot < 4 ? planes.x : planes.y;
+    uint32_t plane = word >> (slot % 4 * 8) & 255u;
+#ifdef PRMT
+    uint32_t bits;
+    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(bits) : "r"(word), "r"(0x47000000u), "r"(0x7404u | (slot % 4) << 4));
+#else
+    uint32_t bits = 0x47000000u | plane << 8;
+#endif
+    return as_int(mad(biased ? as_float(bits) : (float)plane, slope, offset));
+}
+
+// The bits of the node's contents that belong to boxes which the ray meets.
+LK_FUNCTION uint32_t lk_meet_boxes(const lk_slab_ray *ray, __global const uint4 *node, float start,
+                                   float end) {
+    float4 head = as_float4(node[0]);
+    uint4 tail = node[1];
+    float3 distance = head.xyz - ray->origin;
+    float3 step = (float3)(head.w, as_float(tail.x), as_float(tail.y));
+    // Rounding, here and in the triangle test, grows with the distance to the furthest corner.
+    float3 reach = mad(step, (float3)(255.0f), fabs(distance));
+    float margin = fmax(fmax(reach.x, reach.y), reach.z) * 0x1p-20f;
+    lk_slabs x = lk_slabs_of(node[2], distance.x, step.x, margin, ray->inverse.x, BIAS & 1);
+    lk_slabs y = lk_slabs_of(node[3], distance.y, step.y, margin, ray->inverse.y, BIAS & 2);
+    lk_slabs z = lk_slabs_of(node[4], distance.z, step.z, margin, ray->inverse.z, BIAS & 4);
+    uint32_t met = 0;
+#pragma unroll
+    for (uint32_t slot = 0; slot < LK_TREE_WIDTH; slot++) {
+        int entry = max(max(lk_crossing(x.entries, slot, x.slope, x.entry_offset, BIAS & 1),
+                            lk_crossing(y.entries, slot, y.slope, y.entry_offset, BIAS & 2)),
+                        max(lk_crossing(z.entries, slot, z.slope, z.entry_offset, BIAS & 4), as_int(start)));
+        int exit = min(min(lk_crossing(x.exits, slot, x.slope, x.exit_offset, BIAS & 1),
+                           lk_crossing(y.exits, slot, y.slope, y.exit_offset, BIAS & 2)),
+                       min(lk_crossing(z.exits, slot, z.slope, z.exit_offset, BIAS & 4), as_int(end)));
+        if (entry <= exit) {
+            met |= 1u << (LK_INNER_SHIFT + slot) | 7u << (LK_LEAF_TRIANGLES * slot);
+        }
+    }
+    return met & tail.w;
+}
+
+// Moves the bit of each slot to slot ^ octant, which puts the nearer children in the lower bits.
+LK_FUNCTION uint32_t lk_order_slots(uint32_t slots, uint32_t octant) {
+    slots = octant & 1 ? (slots & 0x55) << 1 | (slots >> 1 & 0x55) : slots;
+    slots = octant & 2 ? (slots & 0x33) << 2 | (slots >> 2 & 0x33) : slots;
+    return octant & 4 ? (slots & 0x0f) << 4 | slots >> 4 : slots;
+}
+
+LK_FUNCTION uint32_t lk_lowest_bit(uint32_t bits) {
+    return 31 - clz(bits & -bits);
+}
+
+LK_FUNCTION uint32_t lk_bits_below(uint32_t bits, uint32_t place) {
+    return popcount(bits & ((1u << place) - 1));
+}
+
+// Children of one node that are still to be visited.
+typedef struct lk_siblings {
+    uint32_t first_row;
+    uint32_t slots; // the waiting ones in ray order in the low byte, and all in the next byte
+} lk_siblings;
+
+// Takes the nearest of the siblings, and returns its row.
+LK_FUNCTION uint32_t lk_take_sibling(lk_siblings *siblings, uint32_t octant) {
+    uint32_t slot = lk_lowest_bit(siblings->slots) ^ octant;
+    siblings->slots &= siblings->slots - 1;
+    return siblings->first_row + LK_NODE_ROWS * lk_bits_below(siblings->slots >> 8, slot);
+}
+
+typedef struct lk_finding {
+    lk_hit hit;
+    lk_blocking blocking;
+} lk_finding;
+
+// Notes what a triangle does to the ray. A shadow ray keeps its length until something is solid.
+LK_FUNCTION void lk_note_hit(const lk_data *data, lk_hit hit, float start, bool shadow,
+                             lk_finding *found) {
+    bool wins_tie = !shadow && hit.t == found->hit.t && found->hit.triangle != LK_NONE &&
+                    hit.triangle < found->hit.triangle;
+    if (!(hit.t > start && (hit.t < found->hit.t || wins_tie))) {
+        return;
+    }
+    lk_blocking blocking = LK_SOLID;
+#ifndef NOMASK
+    if (hit.triangle >= data->tracer->opaque_count) {
+        blocking = lk_blocking_at(data, hit.triangle, hit.u, hit.v);
+    }
+#endif
+    if (blocking != LK_CLEAR) {
+        found->blocking = blocking;
+        if (!shadow) {
+            found->hit = hit;
+        }
+    }
+}
+
+#ifndef WALK
+#define WALK LK_FUNCTION
+#endif
+#ifndef LOOP
+#define LOOP 0
+#endif
+WALK lk_finding lk_walk(const lk_data *data, lk_ray ray, bool shadow) {
+    lk_finding found = {{LK_NONE, ray.end, 0.0f, 0.0f, 0}, LK_CLEAR};
+    float3 origin = (float3)(ray.origin.x, ray.origin.y, ray.origin.z);
+    float3 direction = (float3)(ray.direction.x, ray.direction.y, ray.direction.z);
+    float largest = lk_largest(lk_abs(ray.direction));
+    float start = lk_max(ray.start, 0.0f);
+    if (!lk_is_traceable(ray)) {
+        return found;
+    }
+    lk_slab_ray slab_ray = lk_slab_ray_of(origin, direction, largest);
+    lk_sheared_ray sheared_ray = lk_sheared_ray_of(origin, direction, largest);
+    __global const uint4 *rows = data->tracer->rows;
+
+    lk_siblings stack[LK_TREE_DEPTH];
+    uint32_t depth = 0;
+    lk_siblings siblings = {0, 1};
+    uint32_t triangles = 0, contents = 0, first_triangle = 0;
+#ifdef COUNT
+    float nodes = 0, tests = 0;
+#endif
+#define VISIT \
+        { __global const uint4 *node = rows + lk_take_sibling(&siblings, slab_ray.octant); \
+        uint32_t met = lk_meet_boxes(&slab_ray, node, start, found.hit.t); \
+        uint4 tail = node[1]; \
+        contents = tail.w; \
+        first_triangle = tail.z + LK_NODE_ROWS * popcount(contents >> LK_INNER_SHIFT); \
+        triangles = met & 0xffffff; \
+        if (met >> LK_INNER_SHIFT) { \
+            if (siblings.slots & 255) stack[depth++] = siblings; \
+            siblings.first_row = tail.z; \
+            siblings.slots = lk_order_slots(met >> LK_INNER_SHIFT, slab_ray.octant) | contents >> LK_INNER_SHIFT << 8; \
+        } else if (!(siblings.slots & 255) && depth) siblings = stack[--depth]; }
+#define TEST \
+        { uint32_t place = lk_bits_below(contents, lk_lowest_bit(triangles)); \
+            triangles &= triangles - 1; \
+            lk_hit hit; \
+            if (lk_meet_triangle(&sheared_ray, rows + (first_triangle + LK_TRIANGLE_ROWS * place), &hit)) { \
+                lk_note_hit(data, hit, start, shadow, &found); \
+                if (shadow && found.blocking == LK_SOLID) { triangles = 0; siblings.slots = 0; } \
+            } }
+#ifdef COUNT
+    do { VISIT nodes++; while (triangles) { TEST tests++; } } while (siblings.slots & 255);
+    found.hit.u = nodes; found.hit.v = tests;
+#elif LOOP == 0
+    do { VISIT while (triangles) TEST } while (siblings.slots & 255);
+#elif LOOP == 1
+    do { if (!triangles) VISIT if (triangles) TEST } while (triangles | (siblings.slots & 255));
+#elif LOOP == 2
+    do { if (!triangles) VISIT
+#pragma unroll 1
+      for (int i = 0; i < 2 && triangles; i++) TEST } while (triangles | (siblings.slots & 255));
+#elif LOOP == 3
+    do { do VISIT while (!triangles && (siblings.slots & 255)); while (triangles) TEST } while (siblings.slots & 255);
+#elif LOOP == 4
+    do {
+#pragma unroll 1
+      for (int i = 0; i < 2 && !triangles && (siblings.slots & 255); i++) VISIT
+#pragma unroll 1
+      for (int i = 0; i < 3 && triangles; i++) TEST } while (triangles | (siblings.slots & 255));
+#endif
+    return found;
+}
+
+LK_FUNCTION lk_hit lk_trace(const lk_data *data, lk_ray ray) {
+    return lk_walk(data, ray, false).hit;
+}
+
+LK_FUNCTION lk_blocking lk_occluded(const lk_data *data, lk_ray ray) {
+    return lk_walk(data, ray, true).blocking;
+}
+
+LK_FUNCTION void lk_trace_lanes(const lk_data *data, const lk_rays *rays, lk_hit *hits) {
+    hits[0] = lk_trace(data, lk_get_lane(rays, 0));
+}
+
+LK_FUNCTION void lk_occluded_lanes(const lk_data *data, const lk_rays *rays,
+                                   lk_blocking *blocking) {
+    blocking[0] = lk_occluded(data, lk_get_lane(rays, 0));
+}
