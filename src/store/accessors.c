@@ -1,0 +1,140 @@
+#include "store/accessors.h"
+
+#include <math.h>
+#include <string.h>
+
+static const uint8_t *element(const lk_gltf_accessor *values, lk_selection selection, uint32_t i) {
+    size_t number = selection.numbers ? selection.numbers[i] : i;
+    return values->elements + number * values->element_size;
+}
+
+json_t *lk_store_view(lk_draft *draft, const lk_gltf_accessor *values, lk_selection selection,
+                      lk_view_target target) {
+    size_t size = values->element_size;
+    size_t stride = target == LK_VIEW_VERTICES ? (size + 3) / 4 * 4 : size;
+    lk_bytes contents = {
+        .data = lk_allocate(draft->context, &draft->document.arena, selection.count, stride),
+        .size = selection.count * stride,
+    };
+    if (!contents.data) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < selection.count; i++) {
+        memcpy(contents.data + i * stride, element(values, selection, i), size);
+    }
+    return lk_draft_add_view(draft, contents, stride == size ? 0 : stride, target);
+}
+
+// Takes over `accessor`, which already says what type the values have.
+static json_t *add_accessor(lk_draft *draft, json_t *accessor, const lk_gltf_accessor *values,
+                            lk_selection selection, lk_view_target target) {
+    lk_draft_set(draft, accessor, "count", json_integer(selection.count));
+    lk_draft_set(draft, accessor, "bufferView", lk_store_view(draft, values, selection, target));
+    return lk_draft_add_accessor(draft, accessor);
+}
+
+json_t *lk_store_accessor(lk_draft *draft, const lk_gltf_accessor *values, lk_selection selection,
+                          lk_view_target target) {
+    static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    json_t *accessor = json_pack("{sssi}", "type", types[values->components - 1], "componentType",
+                                 (int)values->component_type);
+    if (values->normalized) {
+        lk_draft_set(draft, accessor, "normalized", json_true());
+    }
+    return add_accessor(draft, accessor, values, selection, target);
+}
+
+// glTF's bounds are of the numbers as stored, whether or not the accessor is normalized.
+static double stored_number(const lk_gltf_accessor *values, const uint8_t *bytes,
+                            uint32_t component) {
+    union {
+        int8_t i8;
+        uint8_t u8;
+        int16_t i16;
+        uint16_t u16;
+        uint32_t u32;
+        float f32;
+    } number = {.u32 = 0};
+    size_t size = values->element_size / values->components;
+    memcpy(&number, bytes + component * size, size);
+    switch (values->component_type) {
+    case LK_STORED_BYTE:
+        return number.i8;
+    case LK_STORED_UNSIGNED_BYTE:
+        return number.u8;
+    case LK_STORED_SHORT:
+        return number.i16;
+    case LK_STORED_UNSIGNED_SHORT:
+        return number.u16;
+    case LK_STORED_UNSIGNED_INT:
+        return number.u32;
+    default:
+        return number.f32;
+    }
+}
+
+static json_t *bound_number(const lk_gltf_accessor *values, double bound) {
+    double finite = isfinite(bound) ? bound : 0;
+    return values->component_type == LK_STORED_FLOAT ? json_real(finite)
+                                                     : json_integer((json_int_t)finite);
+}
+
+static void add_bounds(lk_draft *draft, json_t *accessor, const lk_gltf_accessor *values,
+                       lk_selection selection) {
+    for (uint32_t component = 0; component < values->components; component++) {
+        double low = INFINITY, high = -INFINITY;
+        for (uint32_t i = 0; i < selection.count; i++) {
+            double number = stored_number(values, element(values, selection, i), component);
+            low = number < low ? number : low;
+            high = number > high ? number : high;
+        }
+        lk_draft_append(draft, accessor, "min", bound_number(values, low));
+        lk_draft_append(draft, accessor, "max", bound_number(values, high));
+    }
+}
+
+static json_t *copy_accessor(lk_draft *draft, const json_t *original, bool is_position,
+                             const lk_gltf_accessor *values, lk_selection selection,
+                             lk_view_target target) {
+    static const char *const stale_keys[] = {"byteOffset", "sparse", "min", "max"};
+    json_t *accessor = json_deep_copy(original);
+    for (size_t i = 0; i < LK_COUNT_OF(stale_keys); i++) {
+        json_object_del(accessor, stale_keys[i]);
+    }
+    if (is_position || json_object_get(original, "min") || json_object_get(original, "max")) {
+        add_bounds(draft, accessor, values, selection);
+    }
+    return add_accessor(draft, accessor, values, selection, target);
+}
+
+static bool check_selection(lk_context *context, const char *name, const lk_gltf_accessor *values,
+                            lk_selection selection) {
+    for (uint32_t i = 0; i < selection.count; i++) {
+        if ((selection.numbers ? selection.numbers[i] : i) >= values->count) {
+            return lk_fail(context, LK_ERROR_INPUT, "attribute %s has only %u elements", name,
+                           values->count);
+        }
+    }
+    return true;
+}
+
+json_t *lk_store_attributes(lk_draft *draft, json_t *attributes, lk_selection selection,
+                            lk_view_target target) {
+    json_t *copies = json_object();
+    const char *name = NULL;
+    json_t *number = NULL;
+    json_object_foreach(attributes, name, number) {
+        lk_arena scratch = {0};
+        lk_gltf_accessor values;
+        json_int_t index = json_is_integer(number) ? json_integer_value(number) : -1;
+        if (lk_gltf_read_accessor(draft->context, &scratch, draft->source, index, &values) &&
+            check_selection(draft->context, name, &values, selection)) {
+            json_t *original = lk_list_item(draft->source->root, "accessors", (size_t)index);
+            bool is_position = strcmp(name, "POSITION") == 0;
+            lk_draft_set(draft, copies, name,
+                         copy_accessor(draft, original, is_position, &values, selection, target));
+        }
+        lk_arena_free(&scratch);
+    }
+    return copies;
+}

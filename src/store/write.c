@@ -1,0 +1,70 @@
+// Every file is made in memory before the folder is touched.
+#include "store/folder.h"
+
+#include "store/commit.h"
+#include "store/exr.h"
+#include "store/model.h"
+
+#include <string.h>
+
+bool lk_check_folder(lk_context *context, const char *folder, const lk_gltf *source) {
+    return lk_check_commit(context, folder) && lk_check_model(context, source);
+}
+
+// Returns the file's name, or NULL on failure.
+static const char *encode_image(lk_context *context, lk_arena *arena, const char *stem,
+                                const lk_hdr_image *image, double scale, lk_bytes *file) {
+    bool done = stem && lk_encode_exr(context, arena, image, scale, file);
+    return done ? lk_name_contents(context, arena, stem, "exr", *file) : NULL;
+}
+
+static bool encode_atlases(lk_context *context, lk_arena *arena, const lk_layout *layout,
+                           const lk_lightmaps *lightmaps, lk_manifest *manifest, lk_bytes *files) {
+    manifest->scale = lk_choose_scale(lightmaps->pixels, lightmaps->coverage, layout->pixel_count);
+    manifest->atlas_count = layout->atlas_count;
+    manifest->atlases = LK_NEW(context, arena, lk_manifest_atlas, layout->atlas_count);
+    for (uint32_t i = 0; manifest->atlases && i < layout->atlas_count; i++) {
+        const lk_layout_atlas *atlas = &layout->atlases[i];
+        lk_hdr_image image = {atlas->width, atlas->height,
+                              &lightmaps->pixels[3 * (size_t)atlas->first_pixel]};
+        const char *stem = lk_format(context, arena, "light_%u", i);
+        const char *name = encode_image(context, arena, stem, &image, manifest->scale, &files[i]);
+        if (!name) {
+            return false;
+        }
+        manifest->atlases[i] = (lk_manifest_atlas){atlas->width, atlas->height, name};
+    }
+    return manifest->atlases != NULL;
+}
+
+static bool encode_sky(lk_context *context, lk_arena *arena, const lk_scene_sky *sky,
+                       lk_manifest *manifest, lk_bytes *file) {
+    memcpy(manifest->sky_color, sky->color, sizeof sky->color);
+    const lk_hdr_image *image = &sky->image;
+    if (!image->pixels) {
+        return true;
+    }
+    manifest->sky_scale =
+        lk_choose_scale(image->pixels, NULL, (size_t)image->width * image->height);
+    manifest->sky_image = encode_image(context, arena, "sky", image, manifest->sky_scale, file);
+    return manifest->sky_image != NULL;
+}
+
+bool lk_write_folder(lk_context *context, const char *folder, const lk_gltf *source,
+                     const lk_scene_data *scene, const lk_layout *layout,
+                     const lk_lightmaps *lightmaps, lk_bytes preview_png) {
+    lk_arena arena = {0};
+    lk_bytes *contents = LK_NEW(context, &arena, lk_bytes, layout->atlas_count + 2);
+    lk_bake_files files = {{.texel_size = layout->texel_size}, contents, preview_png};
+    lk_manifest *manifest = &files.manifest;
+    if (contents && lk_encode_model(context, &arena, source, scene, layout, contents, manifest)) {
+        manifest->model = lk_name_contents(context, &arena, "scene", "glb", contents[0]);
+    }
+    bool done =
+        manifest->model &&
+        encode_atlases(context, &arena, layout, lightmaps, manifest, &contents[1]) &&
+        encode_sky(context, &arena, &scene->sky, manifest, &contents[1 + layout->atlas_count]) &&
+        lk_commit_bake(context, folder, &files, source->path);
+    lk_arena_free(&arena);
+    return done;
+}
