@@ -20,7 +20,8 @@ static const float GUTTER_WEIGHT = 0.1f; // of an uncovered pixel
 static const float WALL_RATIO = 1.5f;    // between the sides, where a wall may stand on the seam
 static const float EDGE_RATIO = 3;       // between the sides anywhere: a shadow runs along the seam
 static const float NOISE_STEP = 0.15f;   // a relative step of this size counts half
-static const float RANGE_SLACK = 1.03f;
+static const float SHADOW_CONTRAST = 0.25f; // likewise, among the pixels of one look-up
+static const float RANGE_SLACK = 1.02f;
 static const float DARK_CHANNEL = 0.02f; // of the brightness; a fainter channel is measured as this
 static const float BLACK = 1e-30f;
 static const float SETTLED = 1e-3f; // the mean relative step that is still to be closed, at the end
@@ -38,6 +39,12 @@ typedef struct sample {
     float weights[TAPS];
     lk_vec3 scale;
 } sample;
+
+// One bilinear look-up, and the range of its four pixels.
+typedef struct reading {
+    lk_vec3 light, lowest, highest;
+    bool touched;
+} reading;
 
 typedef struct stitcher {
     lk_context *context;
@@ -97,15 +104,34 @@ static uint32_t unknown_for(const stitcher *s, equations *e, uint32_t pixel) {
     return s->slots[pixel] - 1;
 }
 
-// How much a step between two look-ups counts, from 0 to 1.
-static float trust_in(lk_vec3 here, lk_vec3 there, bool touched) {
-    lk_vec3 brighter = lk_upper(here, there);
+static reading read_taps(const stitcher *s, const uint32_t *pixels, const float *weights) {
+    reading r = {.lowest = lk_splat(LK_FAR)};
+    for (int tap = 0; tap < 4; tap++) {
+        lk_vec3 light = s->pixels[pixels[tap]];
+        r.light = lk_add_scaled(r.light, light, weights[tap]);
+        r.lowest = lk_lower(r.lowest, light);
+        r.highest = lk_upper(r.highest, light);
+        r.touched = r.touched || s->touched[pixels[tap]];
+    }
+    return r;
+}
+
+static float contrast_of(const reading *r) {
+    return 1 - lk_brightness(r->lowest) / lk_max(lk_brightness(r->highest), BLACK);
+}
+
+// How much the step between two readings counts, from 0 to 1.
+static float trust_in(const reading *here, const reading *there) {
+    lk_vec3 brighter = lk_upper(here->light, there->light);
     lk_vec3 dark = lk_splat(DARK_CHANNEL * lk_brightness(brighter));
-    float ratio = lk_largest(divide(brighter, lk_upper(lk_lower(here, there), dark)));
-    if (!(dark.x > BLACK) || ratio > (touched ? WALL_RATIO : EDGE_RATIO)) {
+    float ratio = lk_largest(divide(brighter, lk_upper(lk_lower(here->light, there->light), dark)));
+    if (!(dark.x > BLACK) || ratio > (here->touched || there->touched ? WALL_RATIO : EDGE_RATIO)) {
         return 0;
     }
-    return 1 / (1 + lk_square((ratio - 1) / NOISE_STEP));
+    // Two grids of texels cannot agree on a shadow's edge, and forcing them would dent it.
+    float contrast = lk_max(contrast_of(here), contrast_of(there));
+    return 1 / (1 + lk_square((ratio - 1) / NOISE_STEP)) /
+           (1 + lk_square(lk_square(contrast / SHADOW_CONTRAST)));
 }
 
 static void add_sample(const stitcher *s, equations *e, const lk_seam *seam, float t,
@@ -114,31 +140,22 @@ static void add_sample(const stitcher *s, equations *e, const lk_seam *seam, flo
     uint32_t pixels[TAPS];
     find_taps(s->world, &seam->sides[0], t, pixels, next->weights);
     find_taps(s->world, &seam->sides[1], t, pixels + 4, next->weights + 4);
-    lk_vec3 sides[2] = {lk_splat(0), lk_splat(0)};
-    lk_vec3 lowest = lk_splat(LK_FAR);
-    lk_vec3 highest = lk_splat(0);
-    bool touched = false;
-    for (int tap = 0; tap < TAPS; tap++) {
-        lk_vec3 light = s->pixels[pixels[tap]];
-        sides[tap / 4] = lk_add_scaled(sides[tap / 4], light, next->weights[tap]);
-        lowest = lk_lower(lowest, light);
-        highest = lk_upper(highest, light);
-        touched = touched || s->touched[pixels[tap]];
-    }
-    float trust = trust_in(sides[0], sides[1], touched);
+    reading here = read_taps(s, pixels, next->weights);
+    reading there = read_taps(s, pixels + 4, next->weights + 4);
+    float trust = trust_in(&here, &there);
     if (trust == 0) {
         return;
     }
-    lk_vec3 level = lk_mix(sides[0], sides[1], 0.5f);
+    lk_vec3 level = lk_mix(here.light, there.light, 0.5f);
     level = lk_upper(level, lk_splat(DARK_CHANNEL * lk_brightness(level)));
     next->scale = divide(lk_splat(sqrtf(SEAM_WEIGHT * length * trust)), level);
-    lk_vec3 step = lk_mul(lk_sub(sides[0], sides[1]), next->scale);
+    lk_vec3 step = lk_mul(lk_sub(here.light, there.light), next->scale);
     for (int tap = 0; tap < TAPS; tap++) {
         next->taps[tap] = unknown_for(s, e, pixels[tap]);
         next->weights[tap] *= tap < 4 ? 1.0f : -1.0f;
         unknown *u = &e->unknowns[next->taps[tap]];
-        u->lowest = lk_lower(u->lowest, lowest);
-        u->highest = lk_upper(u->highest, highest);
+        u->lowest = lk_lower(u->lowest, lk_lower(here.lowest, there.lowest));
+        u->highest = lk_upper(u->highest, lk_upper(here.highest, there.highest));
         u->residual = lk_add_scaled(u->residual, lk_mul(step, lk_mul(next->scale, u->reach)),
                                     -next->weights[tap]);
     }
