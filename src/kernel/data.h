@@ -17,17 +17,102 @@
     X(float, srgb_to_linear)                                                                       \
     X(lk_page, pages)
 
+#define LK_LIGHT_ARRAYS(X)                                                                         \
+    X(lk_sun, suns)                                                                                \
+    X(lk_lamp, lamps)                                                                              \
+    X(lk_light_node, light_nodes)                                                                  \
+    X(uint32_t, emitter_nodes) /* for each triangle: its leaf, or LK_NONE */                       \
+    X(lk_vec3, sky)                                                                                \
+    X(lk_sky_spot, sky_spots)                                                                      \
+    X(float, sky_cumulative) /* for each spot: the share of its table before it */
+
+#define LK_TEXEL_ARRAYS(X)                                                                         \
+    X(lk_texel, texels)                                                                            \
+    X(lk_site, sites)                                                                              \
+    X(uint32_t, pixel_texels) /* for each pixel: its texel, or LK_NONE */                          \
+    X(lk_node, nodes)                                                                              \
+    X(lk_cluster, clusters) /* for each node after the texels */                                   \
+    X(uint32_t, children)                                                                          \
+    X(uint32_t, links) /* LK_LINKS for each cluster; LK_NONE ends a list */                        \
+    X(lk_cell, cells)                                                                              \
+    X(uint32_t, cell_table)                                                                        \
+    X(uint32_t, texel_guides)
+
+#define LK_SOLVER_ARRAYS(X)                                                                        \
+    X(uint32_t, albedos)      /* for each texel */                                                 \
+    X(uint32_t, cache)        /* for each pixel */                                                 \
+    X(lk_estimate, direct)    /* for each texel */                                                 \
+    X(lk_estimate, gathered)  /* for each node */                                                  \
+    X(lk_denoised, predicted) /* for each node of one level */                                     \
+    X(lk_denoised, denoised)  /* for each node */                                                  \
+    X(float, demands)         /* for each texel */                                                 \
+    X(lk_guide_counts, guide_counts)                                                               \
+    X(lk_guide, guides)                                                                            \
+    X(lk_finished, finished) /* twice for each texel: steps read one copy and write the other */
+
 #define LK_ARRAYS(X)                                                                               \
     LK_WORLD_ARRAYS(X)                                                                             \
+    LK_LIGHT_ARRAYS(X)                                                                             \
+    LK_TEXEL_ARRAYS(X)                                                                             \
+    LK_SOLVER_ARRAYS(X)                                                                            \
     X(lk_ray, rays)                                                                                \
     X(lk_hit, hits)
 
 // Each name stands for `void lk_kernel_NAME(const lk_data *data, uint32_t item)` in kernels.h.
-#define LK_KERNELS(X) X(cast)
+#define LK_KERNELS(X)                                                                              \
+    X(cast)                                                                                        \
+    X(survey)                                                                                      \
+    X(join)                                                                                        \
+    X(link)                                                                                        \
+    X(albedo)                                                                                      \
+    X(direct)                                                                                      \
+    X(measure)                                                                                     \
+    X(plan_direct)                                                                                 \
+    X(cache)                                                                                       \
+    X(gather)                                                                                      \
+    X(plan_gather)                                                                                 \
+    X(guide)                                                                                       \
+    X(pool)                                                                                        \
+    X(predict)                                                                                     \
+    X(settle)                                                                                      \
+    X(combine)                                                                                     \
+    X(repair)
+
+typedef enum lk_cache_use {
+    LK_CACHE_UNUSED, // plain path tracing
+    LK_CACHE_DIRECT, // it holds direct light only, so paths go on
+    LK_CACHE_ALL,    // it holds all light, so paths end there
+} lk_cache_use;
+
+typedef enum lk_repair_step {
+    LK_REPAIR_ROOMS,
+    LK_REPAIR_BURIED,
+    LK_REPAIR_LEAKS,
+} lk_repair_step;
 
 // The values that one run of a kernel shares.
 typedef struct lk_params {
     float texel_size;
+    uint32_t texel_count;
+    lk_lighting lighting;
+
+    uint32_t seed;
+    float samples;      // for each texel, or for each unit of its demand if `planned`
+    uint32_t planned;   // bool
+    float lamp_budget;  // about the most lamps that one point is lit by at a time
+    float dim_light;    // errors in light far below this do not show
+    float carry;        // what earlier gather samples still count for
+    uint32_t cache_use; // lk_cache_use
+    uint32_t guided;    // bool
+    uint32_t learning;  // bool
+    uint32_t filtered;  // bool
+
+    uint32_t level_start; // the first node of the level being worked on
+    float spacing;        // metres between the clusters that are made or read
+    uint32_t cell_mask;   // cell_table's size less one
+
+    uint32_t repair_step; // lk_repair_step
+    uint32_t copy;        // of `finished`, which is read
 } lk_params;
 
 #define LK_ARRAY_FIELD(type, name) LK_GLOBAL type *name;

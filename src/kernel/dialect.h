@@ -22,6 +22,7 @@ typedef ulong uint64_t;
 #define fabsf fabs
 #define floorf floor
 #define expf exp
+#define cbrtf cbrt
 #define sinf sin
 #define cosf cos
 #define acosf acos

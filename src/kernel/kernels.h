@@ -2,7 +2,10 @@
 #ifndef LK_KERNEL_KERNELS_H
 #define LK_KERNEL_KERNELS_H
 
-#include "kernel/trace.h"
+#include "kernel/denoise.h"
+#include "kernel/gather.h"
+#include "kernel/repair.h"
+#include "kernel/survey.h"
 
 // The nearest hit of each of the caller's rays.
 LK_FUNCTION void lk_kernel_cast(const lk_data *data, uint32_t item) {

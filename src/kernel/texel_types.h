@@ -6,6 +6,18 @@
 
 enum {
     LK_MAX_SITES = 4,
+    LK_LINKS = 8,  // the most neighbours of a node
+    LK_PACKET = 8, // gather samples that share an origin; a multiple of LK_LANES
+    LK_GUIDE_SIDE = 16,
+    LK_GUIDE_BINS = LK_GUIDE_SIDE * LK_GUIDE_SIDE,
+};
+
+// What the survey finds out about a texel.
+enum {
+    LK_TEXEL_TOUCHED = 1,  // other geometry crosses it or stands at its edge
+    LK_TEXEL_ENCLOSED = 2, // it sees back faces nearly everywhere: buried, unless light reaches it
+    LK_TEXEL_ROOMY = 4,    // enclosed, but by distant double-sided faces: perhaps a room
+    LK_TEXEL_MOVED = 8,    // it was enclosed, and its site now lies just outside
 };
 
 // A point that stands for part of a texel: the centroid of what one triangle covers of it.
@@ -24,5 +36,70 @@ typedef struct lk_texel {
     uint16_t flags;
 } lk_texel;
 LK_CHECK_SIZE(lk_texel, 16);
+
+// A piece of surface. The first nodes are the texels; each later level joins nodes of the one
+// before that are close, face the same way and have nothing between them.
+typedef struct lk_node {
+    lk_vec3 position; // for a texel, a point just off the surface from which rays may start
+    uint32_t normal;  // lk_pack_direction
+    float area;       // in texels
+    uint32_t parent;  // itself on the top level
+} lk_node;
+LK_CHECK_SIZE(lk_node, 24);
+
+// What a node above the texels has besides.
+typedef struct lk_cluster {
+    uint32_t first_child; // in `children`; the next cluster's first child ends the list
+    uint32_t texel;       // the one that stands for it
+} lk_cluster;
+LK_CHECK_SIZE(lk_cluster, 8);
+
+// The nodes of one level that lie in one cube of a grid.
+typedef struct lk_cell {
+    uint32_t x, y, z;
+    uint32_t first_node, node_count;
+} lk_cell;
+LK_CHECK_SIZE(lk_cell, 20);
+
+// Light is irradiance / π throughout.
+typedef struct lk_estimate {
+    lk_vec3 light;
+    float variance; // of `light`, as the mean over its channels
+    float samples;  // 0: nothing is known
+} lk_estimate;
+LK_CHECK_SIZE(lk_estimate, 20);
+
+typedef struct lk_denoised {
+    lk_vec3 light;
+    float noise; // the relative variance of one sample around here
+} lk_denoised;
+LK_CHECK_SIZE(lk_denoised, 16);
+
+typedef enum lk_standing {
+    LK_STANDING_OPEN,
+    LK_STANDING_DOUBTFUL, // enclosed, and not yet known to be lit or buried
+    LK_STANDING_ROOM,     // enclosed but lit
+    LK_STANDING_FILLED,   // buried, with its neighbours' light
+} lk_standing;
+
+typedef struct lk_finished {
+    lk_vec3 light;
+    float smooth;      // the brightness of the part that is not direct
+    uint32_t standing; // lk_standing
+} lk_finished;
+LK_CHECK_SIZE(lk_finished, 20);
+
+// Where the light of one region and facing came from, in fixed point so that sums have no order.
+typedef struct lk_guide_counts {
+    uint32_t bright[LK_GUIDE_BINS]; // light well above the mean, by direction
+    uint32_t total, samples;
+} lk_guide_counts;
+LK_CHECK_SIZE(lk_guide_counts, 4 * LK_GUIDE_BINS + 8);
+
+typedef struct lk_guide {
+    float share; // of the rays that follow the guide
+    float cumulative[LK_GUIDE_BINS + 1];
+} lk_guide;
+LK_CHECK_SIZE(lk_guide, 4 * LK_GUIDE_BINS + 8);
 
 #endif

@@ -1,0 +1,87 @@
+// The bounce cache: the light that each texel reflects, laid out like the atlases, so that a ray
+// can read all later bounces at its hit.
+#ifndef LK_KERNEL_CACHE_H
+#define LK_KERNEL_CACHE_H
+
+#include "kernel/texel.h"
+
+// An entry of 0 holds nothing. This bit means that the entry holds only near the texel's anchor.
+#define LK_CACHE_PARTED 0x80000000u
+
+enum {
+    LK_ALBEDO_SAMPLES = 8,
+};
+
+// Three 8-bit mantissas and a 7-bit exponent above 0. Rounding by `dither` has no bias.
+LK_FUNCTION uint32_t lk_pack_color(lk_vec3 color, float dither) {
+    float largest = lk_clamp(lk_largest(color) * 1.004f, 0x1p-63f, 0x1p63f);
+    uint32_t exponent = lk_float_bits(largest) >> 23;
+    float to_mantissa = lk_bits_float((261u - exponent) << 23);
+    uint32_t red = (uint32_t)lk_clamp(color.x * to_mantissa + dither, 0.0f, 255.0f);
+    uint32_t green = (uint32_t)lk_clamp(color.y * to_mantissa + dither, 0.0f, 255.0f);
+    uint32_t blue = (uint32_t)lk_clamp(color.z * to_mantissa + dither, 0.0f, 255.0f);
+    return red | green << 8 | blue << 16 | (exponent - 63u) << 24;
+}
+
+LK_FUNCTION lk_vec3 lk_unpack_color(uint32_t packed) {
+    lk_vec3 mantissas =
+        lk_vec((float)(packed & 255u), (float)(packed >> 8 & 255u), (float)(packed >> 16 & 255u));
+    return lk_scale(mantissas, lk_bits_float(((packed >> 24 & 127u) + 56u) << 23));
+}
+
+// The mean of what a texel reflects where it has no hole. A texel that seems to be all holes gets
+// 0, and so no cache entry.
+LK_FUNCTION void lk_kernel_albedo(const lk_data *data, uint32_t index) {
+    lk_texel texel = data->texels[index];
+    bool plain = texel.site_count == 1 &&
+                 data->shadings[data->sites[texel.first_site].triangle].paint == LK_NONE;
+    uint32_t count = plain ? 1 : LK_ALBEDO_SAMPLES;
+    uint32_t seed = lk_hash(texel.pixel);
+    lk_vec3 sum = lk_splat(0.0f);
+    float present = 0.0f;
+    for (uint32_t sample = 0; sample < count; sample++) {
+        lk_vec2 random = lk_sobol(sample, seed);
+        lk_site site = lk_pick_site(data, texel, ((float)sample + 0.5f) / (float)count);
+        site = lk_jitter_site(data, site, random.x - 0.5f, random.y - 0.5f);
+        float u = lk_clamp(site.u, 0.0f, 1.0f);
+        lk_response response =
+            lk_response_at(data, site.triangle, u, lk_clamp(site.v, 0.0f, 1.0f - u));
+        sum = lk_add(sum, response.reflected);
+        present += response.presence > 0.0f ? 1.0f : 0.0f;
+    }
+    data->albedos[index] =
+        present > 0.0f ? lk_pack_color(lk_scale(sum, 1.0f / present), lk_unit_float(seed)) : 0;
+}
+
+LK_FUNCTION void lk_kernel_cache(const lk_data *data, uint32_t index) {
+    lk_texel texel = data->texels[index];
+    bool buried = (texel.flags & (LK_TEXEL_ENCLOSED | LK_TEXEL_ROOMY)) == LK_TEXEL_ENCLOSED;
+    if (data->albedos[index] == 0 || (buried && !(texel.flags & LK_TEXEL_TOUCHED))) {
+        return;
+    }
+    lk_vec3 light = lk_add(data->direct[index].light, data->denoised[index].light);
+    lk_vec3 reflected = lk_mul(light, lk_unpack_color(data->albedos[index]));
+    float dither = lk_unit_float(lk_hash_pair(data->params.seed, index));
+    data->cache[texel.pixel] =
+        lk_pack_color(reflected, dither) | (texel.flags & LK_TEXEL_TOUCHED ? LK_CACHE_PARTED : 0);
+}
+
+// The entry for a hit, or 0 where the cache cannot be trusted: on a back, so near that a texel's
+// mean says little, or on the far side of a wall that crosses the texel.
+LK_FUNCTION uint32_t lk_read_cache(const lk_data *data, lk_ray ray, lk_hit hit) {
+    if (data->params.cache_use == LK_CACHE_UNUSED || hit.back ||
+        hit.t < 0.7f * data->params.texel_size) {
+        return 0;
+    }
+    uint32_t pixel = lk_pixel_at(data, hit.triangle, hit.u, hit.v);
+    uint32_t entry = data->cache[pixel];
+    if (!(entry & LK_CACHE_PARTED)) {
+        return entry;
+    }
+    lk_vec3 anchor = data->nodes[data->pixel_texels[pixel]].position;
+    float step = lk_min(0.2f * data->params.texel_size, 0.5f * hit.t);
+    lk_vec3 before_hit = lk_add_scaled(ray.origin, ray.direction, hit.t - step);
+    return lk_occluded(data, lk_ray_between(before_hit, anchor)) == LK_CLEAR ? entry : 0;
+}
+
+#endif

@@ -1,0 +1,138 @@
+// One sample of each kind of light, before shadows.
+#ifndef LK_KERNEL_LIGHTS_H
+#define LK_KERNEL_LIGHTS_H
+
+#include "kernel/light_tree.h"
+#include "kernel/panorama.h"
+
+typedef struct lk_light_sample {
+    lk_vec3 light;     // irradiance / π if nothing is in the way
+    lk_vec3 direction; // unit
+    float distance;    // LK_FAR for suns and the sky
+} lk_light_sample;
+
+LK_FUNCTION lk_light_sample lk_no_light(void) {
+    lk_light_sample sample = {{0.0f, 0.0f, 0.0f}, {0.0f, 1.0f, 0.0f}, 0.0f};
+    return sample;
+}
+
+// A round source of even luminance, which gives `lux` to a surface that faces it.
+LK_FUNCTION lk_light_sample lk_sample_disc(lk_vec3 normal, lk_vec3 toward, float sine, lk_vec3 lux,
+                                           lk_vec2 random) {
+    lk_light_sample sample = {lux, toward, LK_FAR};
+    float cosine = lk_dot(normal, toward);
+    if (sine > 0.0f) {
+        float rim_cosine = sqrtf(1.0f - sine * sine);
+        float drop = random.x * sine * sine / (1.0f + rim_cosine);
+        float radius = sqrtf(drop * (2.0f - drop));
+        lk_vec2 circle = lk_circle_point(random.y);
+        sample.direction = lk_from_frame(lk_frame_around(toward), radius * circle.x,
+                                         radius * circle.y, 1.0f - drop);
+        // Wholly above the horizon, the centre's cosine is exact and has no noise.
+        if (cosine < sine) {
+            cosine = lk_dot(normal, sample.direction) * 2.0f / (1.0f + rim_cosine);
+        }
+    }
+    sample.light = lk_scale(lux, lk_max(cosine, 0.0f) * (1.0f / LK_PI));
+    return sample;
+}
+
+LK_FUNCTION lk_light_sample lk_sample_sun(const lk_data *data, uint32_t index,
+                                          const lk_point *point, lk_vec2 random) {
+    LK_GLOBAL const lk_sun *sun = &data->suns[index];
+    return lk_sample_disc(point->normal, sun->toward, sun->sine, sun->lux, random);
+}
+
+// Range and cone follow KHR_lights_punctual.
+LK_FUNCTION lk_light_sample lk_sample_lamp(const lk_data *data, uint32_t index, float chance,
+                                           const lk_point *point, lk_vec2 random) {
+    LK_GLOBAL const lk_lamp *lamp = &data->lamps[index];
+    lk_vec3 way = lk_sub(lamp->position, point->origin);
+    float distance = lk_max(lk_length(way), point->offset);
+    lk_vec3 toward = lk_scale(way, 1.0f / distance);
+    float window = lk_max(1.0f - lk_square(lk_square(distance * lamp->inverse_range)), 0.0f);
+    float cone =
+        lk_clamp(lamp->cone_offset - lk_dot(lamp->axis, toward) * lamp->cone_scale, 0.0f, 1.0f);
+    float falloff = window * cone * cone / (lk_square(lk_max(distance, lamp->radius)) * chance);
+    float sine = lk_min(lamp->radius / distance, 0.999f);
+    lk_light_sample sample =
+        lk_sample_disc(point->normal, toward, sine, lk_scale(lamp->candela, falloff), random);
+    float along = lk_dot(sample.direction, toward);
+    float half_chord = sqrtf(lk_max(sine * sine - (1.0f - along * along), 0.0f));
+    // A lamp set right on a wall is not behind it.
+    sample.distance = distance * (along - half_chord) * (1.0f - 1e-4f);
+    return sample;
+}
+
+LK_FUNCTION lk_light_sample lk_sample_sky(const lk_data *data, lk_range table,
+                                          const lk_point *point, lk_vec2 random) {
+    if (table.count == 0) {
+        return lk_no_light();
+    }
+    uint32_t entry = lk_pick_entry(data->sky_cumulative + table.first, table.count, &random.x);
+    lk_sky_spot spot = data->sky_spots[table.first + entry];
+    uint32_t width = data->params.lighting.panorama_width;
+    uint32_t row = spot.pixel / width;
+    lk_vec3 toward = lk_panorama_direction(((float)(spot.pixel % width) + random.x) / (float)width,
+                                           ((float)row + random.y) /
+                                               (float)data->params.lighting.panorama_height);
+    return lk_sample_disc(point->normal, toward, 0.0f, spot.lux, random);
+}
+
+// The sky without its spots.
+LK_FUNCTION lk_vec3 lk_sky_luminance(const lk_data *data, lk_vec3 direction) {
+    uint32_t side = data->params.lighting.sky_side;
+    if (side == 1) {
+        return data->sky[0];
+    }
+    lk_vec2 point = lk_to_octahedron(direction);
+    float half_side = 0.49999f * (float)side;
+    return data->sky[(uint32_t)((point.y + 1.0f) * half_side) * side +
+                     (uint32_t)((point.x + 1.0f) * half_side)];
+}
+
+// Emitters are found both by aiming at them and by rays that happen to hit them. This is the
+// second way's share, by the power heuristic, where `rays` such rays go out for each aimed one.
+LK_FUNCTION float lk_unaimed_share(float rays, float cosine, float aimed_density) {
+    float ratio = aimed_density / lk_max(rays * cosine * (1.0f / LK_PI), 1e-20f);
+    return 1.0f / (1.0f + lk_square(lk_min(ratio, 1e15f)));
+}
+
+// The density of directions that aiming at a triangle gives.
+LK_FUNCTION float lk_aimed_density(const lk_data *data, uint32_t triangle, float chance,
+                                   lk_vec3 direction, float distance) {
+    float seen_area = 0.5f * fabsf(lk_dot(lk_area_vector(data, triangle), direction));
+    return chance * distance * distance / lk_max(seen_area, 1e-20f);
+}
+
+LK_FUNCTION lk_light_sample lk_sample_emitter(const lk_data *data, const lk_point *point,
+                                              float rays, float pick, lk_vec2 random) {
+    float chance = 0.0f;
+    uint32_t triangle =
+        data->params.lighting.emitter_count > 0
+            ? lk_pick_light(data, data->params.lighting.emitter_root, point, pick, &chance)
+            : LK_NONE;
+    if (triangle == LK_NONE) {
+        return lk_no_light();
+    }
+    lk_vec2 at = lk_triangle_point(random);
+    lk_point target = lk_point_on(data, triangle, at.x, at.y);
+    lk_vec3 way = lk_sub(lk_position_at(data, triangle, at.x, at.y), point->origin);
+    lk_light_sample sample = {{0.0f, 0.0f, 0.0f}, lk_normalize(way), lk_length(way)};
+    float cosine = lk_dot(point->normal, sample.direction);
+    float facing = -lk_dot(target.face, sample.direction);
+    if (lk_material_of(data, triangle)->flags & LK_MATERIAL_DOUBLE_SIDED) {
+        facing = fabsf(facing);
+    }
+    if (cosine <= 0.0f || facing <= 1e-6f) {
+        return lk_no_light();
+    }
+    float density = lk_aimed_density(data, triangle, chance, sample.direction, sample.distance);
+    float weight = (1.0f - lk_unaimed_share(rays, cosine, density)) * cosine /
+                   (LK_PI * lk_max(density, 1e-20f));
+    sample.light = lk_scale(lk_emission_at(data, triangle, at.x, at.y), weight);
+    sample.distance = lk_max(sample.distance - target.offset / facing, 0.5f * sample.distance);
+    return sample;
+}
+
+#endif

@@ -1,0 +1,98 @@
+// Points that light is measured at, and from which rays can leave without crossing anything.
+#ifndef LK_KERNEL_POINT_H
+#define LK_KERNEL_POINT_H
+
+#include "kernel/random.h"
+#include "kernel/surface.h"
+#include "kernel/trace.h"
+
+typedef struct lk_point {
+    lk_vec3 origin; // `offset` above the surface
+    lk_vec3 face;   // the triangle's normal, on the origin's side
+    lk_vec3 normal; // the shading normal, likewise
+    float offset;
+    uint32_t triangle;
+    float u, v;
+} lk_point;
+
+// Rounding can put a point on an edge behind the next wall, so this keeps it `margin` away from
+// the edges, or as far as the triangle allows.
+LK_FUNCTION void lk_pull_inside(const lk_data *data, lk_point *point, float twice_area,
+                                float margin) {
+    LK_GLOBAL const lk_vec3 *corners = data->triangles[point->triangle].corners;
+    lk_vec3 edges =
+        lk_vec(lk_length(lk_sub(corners[2], corners[1])), lk_length(lk_sub(corners[2], corners[0])),
+               lk_length(lk_sub(corners[1], corners[0])));
+    float perimeter = edges.x + edges.y + edges.z;
+    lk_vec3 least = lk_scale(edges, lk_min(margin / twice_area, 1.0f / perimeter));
+    lk_vec3 weights = lk_vec(1.0f - point->u - point->v, point->u, point->v);
+    lk_vec3 spare = lk_upper(lk_sub(weights, least), lk_splat(0.0f));
+    float room = 1.0f - least.x - least.y - least.z;
+    float stretch = room / lk_max(spare.x + spare.y + spare.z, 1e-20f);
+    point->u = least.y + spare.y * stretch;
+    point->v = least.z + spare.z * stretch;
+}
+
+LK_FUNCTION lk_point lk_point_on(const lk_data *data, uint32_t triangle, float u, float v) {
+    LK_GLOBAL const lk_vec3 *corners = data->triangles[triangle].corners;
+    lk_vec3 area = lk_area_vector(data, triangle);
+    float twice_area = lk_length(area);
+    lk_vec3 size = lk_upper(lk_abs(corners[0]), lk_upper(lk_abs(corners[1]), lk_abs(corners[2])));
+
+    lk_point point;
+    point.triangle = triangle;
+    point.u = u;
+    point.v = v;
+    point.face = lk_scale(area, 1.0f / twice_area);
+    // The first term bounds the rounding of the plane; the second clears doubled faces.
+    point.offset = 1e-6f * lk_dot(lk_abs(point.face), size) + 1e-3f * data->params.texel_size;
+    lk_pull_inside(data, &point, twice_area, 3.0f * point.offset + 4e-7f * lk_largest(size));
+    point.origin =
+        lk_add_scaled(lk_position_at(data, triangle, point.u, point.v), point.face, point.offset);
+    point.normal = lk_shading_normal_at(data, triangle, point.u, point.v);
+    return point;
+}
+
+LK_FUNCTION lk_point lk_turn_over(lk_point point) {
+    point.origin = lk_add_scaled(point.origin, point.face, -2.0f * point.offset);
+    point.face = lk_scale(point.face, -1.0f);
+    point.normal = lk_scale(point.normal, -1.0f);
+    return point;
+}
+
+// The point at a hit, on the side that the ray came from.
+LK_FUNCTION lk_point lk_point_at_hit(const lk_data *data, lk_ray ray, lk_hit hit) {
+    lk_point point = lk_point_on(data, hit.triangle, hit.u, hit.v);
+    if (hit.back) {
+        point = lk_turn_over(point);
+    }
+    // The ray came through free space, so stepping back keeps clear of walls that cross here.
+    float step = lk_min(2.0f * point.offset, 0.5f * hit.t);
+    point.origin = lk_add_scaled(point.origin, ray.direction, -step);
+    return point;
+}
+
+// A shading normal lets directions dip under the triangle. Those are mirrored back above it.
+LK_FUNCTION lk_vec3 lk_above_face(lk_vec3 face, lk_vec3 direction) {
+    return lk_add_scaled(direction, face, -2.0f * lk_min(lk_dot(face, direction), 0.0f));
+}
+
+// Whether light can pass between two surface points: straight, or else over a low arch, since
+// the straight way is under the surface where that is convex or bumpy.
+LK_FUNCTION bool lk_connected(const lk_data *data, lk_vec3 a, lk_vec3 a_normal, lk_vec3 b,
+                              lk_vec3 b_normal) {
+    lk_vec3 way = lk_sub(b, a);
+    float distance = lk_length(way);
+    bool convex = lk_min(lk_dot(a_normal, way), -lk_dot(b_normal, way)) < -0.01f * distance;
+    lk_vec3 top = lk_add_scaled(lk_mix(a, b, 0.5f), lk_add(a_normal, b_normal), 0.15f * distance);
+    for (uint32_t leg = convex ? 1 : 0; leg < 3; leg++) {
+        lk_ray ray = lk_ray_between(leg == 2 ? b : a, leg == 0 ? b : top);
+        bool clear = distance == 0.0f || lk_occluded(data, ray) == LK_CLEAR;
+        if (clear ? leg != 1 : leg != 0) {
+            return clear;
+        }
+    }
+    return false;
+}
+
+#endif

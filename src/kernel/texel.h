@@ -1,0 +1,143 @@
+// Texels on their surfaces and in their atlases.
+#ifndef LK_KERNEL_TEXEL_H
+#define LK_KERNEL_TEXEL_H
+
+#include "kernel/point.h"
+
+// How a triangle's barycentric coordinates change with a step of one texel along each atlas axis.
+typedef struct lk_texel_steps {
+    lk_vec2 across, down;
+} lk_texel_steps;
+
+LK_FUNCTION lk_texel_steps lk_texel_steps_on(const lk_data *data, uint32_t triangle) {
+    LK_GLOBAL const lk_vec2 *corners = data->surfaces[triangle].texels;
+    lk_vec2 first = {corners[1].x - corners[0].x, corners[1].y - corners[0].y};
+    lk_vec2 second = {corners[2].x - corners[0].x, corners[2].y - corners[0].y};
+    float determinant = first.x * second.y - first.y * second.x;
+    float inverse = fabsf(determinant) > 1e-12f ? 1.0f / determinant : 0.0f;
+    lk_texel_steps steps = {{second.y * inverse, -first.y * inverse},
+                            {-second.x * inverse, first.x * inverse}};
+    return steps;
+}
+
+// The site that holds the given share of the texel's area.
+LK_FUNCTION lk_site lk_pick_site(const lk_data *data, lk_texel texel, float share) {
+    float left = share * texel.area;
+    uint32_t site = texel.first_site;
+    for (; site + 1 < texel.first_site + texel.site_count; site++) {
+        left -= data->sites[site].area;
+        if (left < 0.0f) {
+            break;
+        }
+    }
+    return data->sites[site];
+}
+
+// Moves a site within a square of its own area, by up to half a side each way.
+LK_FUNCTION lk_site lk_jitter_site(const lk_data *data, lk_site site, float across, float down) {
+    lk_texel_steps steps = lk_texel_steps_on(data, site.triangle);
+    float side = sqrtf(site.area);
+    site.u += side * (across * steps.across.x + down * steps.down.x);
+    site.v += side * (across * steps.across.y + down * steps.down.y);
+    return site;
+}
+
+LK_FUNCTION lk_point lk_point_in_texel(const lk_data *data, uint32_t index, lk_site site) {
+    lk_point point = lk_point_on(data, site.triangle, site.u, site.v);
+    if (data->texels[index].flags & LK_TEXEL_MOVED) {
+        point.origin = data->nodes[index].position;
+    }
+    return point;
+}
+
+// The pixel under a point of a triangle.
+LK_FUNCTION uint32_t lk_pixel_at(const lk_data *data, uint32_t triangle, float u, float v) {
+    lk_page page = data->pages[data->surfaces[triangle].atlas];
+    lk_vec2 point = lk_atlas_point_at(data, triangle, u, v);
+    uint32_t column = (uint32_t)lk_clamp(point.x, 0.0f, (float)(page.width - 1));
+    uint32_t row = (uint32_t)lk_clamp(point.y, 0.0f, (float)(page.height - 1));
+    return page.first_pixel + row * page.width + column;
+}
+
+// The eight texels around one, or LK_NONE; entries i and 7 - i are opposite. Gutters keep them
+// within the atlas and the chart.
+LK_FUNCTION void lk_texels_around(const lk_data *data, uint32_t index, uint32_t *around) {
+    uint32_t pixel = data->texels[index].pixel;
+    LK_GLOBAL const lk_page *page = data->pages;
+    while (pixel >= page->first_pixel + page->width * page->height) {
+        page++;
+    }
+    uint32_t corner = pixel - page->width - 1;
+    for (uint32_t i = 0; i < 8; i++) {
+        uint32_t place = i < 4 ? i : i + 1;
+        around[i] = data->pixel_texels[corner + place / 3 * page->width + place % 3];
+    }
+}
+
+// Two neighbours in the atlas that are known to have no wall between them.
+LK_FUNCTION bool lk_surely_joined(const lk_data *data, uint32_t a, uint32_t b) {
+    uint32_t flags = data->texels[a].flags | data->texels[b].flags;
+    return flags == 0 || data->nodes[a].parent == data->nodes[b].parent;
+}
+
+// Sums of samples in a few groups. Each group is evenly spread on its own, so their differences
+// show the error of evenly spread samples, which is less than the samples' variance suggests.
+enum {
+    LK_GROUPS = 4,
+};
+
+typedef struct lk_tally {
+    lk_vec3 sums[LK_GROUPS];
+} lk_tally;
+
+LK_FUNCTION lk_tally lk_empty_tally(void) {
+    lk_tally tally;
+    for (uint32_t group = 0; group < LK_GROUPS; group++) {
+        tally.sums[group] = lk_splat(0.0f);
+    }
+    return tally;
+}
+
+LK_FUNCTION float lk_mean_square(lk_vec3 color) {
+    return lk_dot(color, color) * (1.0f / 3.0f);
+}
+
+// The first `groups` sums hold equally many of the samples.
+LK_FUNCTION lk_estimate lk_estimate_from(const lk_tally *tally, uint32_t groups, uint32_t samples) {
+    lk_estimate estimate = {{0.0f, 0.0f, 0.0f}, 0.0f, (float)samples};
+    for (uint32_t group = 0; group < groups; group++) {
+        estimate.light = lk_add_scaled(estimate.light, tally->sums[group], 1.0f / (float)samples);
+    }
+    for (uint32_t group = 0; group < groups && groups > 1; group++) {
+        lk_vec3 mean = lk_scale(tally->sums[group], (float)groups / (float)samples);
+        estimate.variance +=
+            lk_mean_square(lk_sub(mean, estimate.light)) / (float)(groups * (groups - 1));
+    }
+    return estimate;
+}
+
+LK_FUNCTION lk_estimate lk_merge_estimates(lk_estimate old, lk_estimate added) {
+    float share = added.samples / (old.samples + added.samples);
+    lk_estimate merged = {lk_mix(old.light, added.light, share),
+                          lk_square(1.0f - share) * old.variance + share * share * added.variance,
+                          old.samples + added.samples};
+    return merged;
+}
+
+// How many samples a texel takes in this run: 0 or a power of two from `least` up, whose mean over
+// many texels is what was asked for.
+LK_FUNCTION uint32_t lk_sample_count(const lk_data *data, uint32_t index, uint32_t least,
+                                     uint32_t most) {
+    float wanted = data->params.samples * (data->params.planned ? data->demands[index] : 1.0f);
+    uint32_t below = 0;
+    uint32_t above = least;
+    while ((float)above <= wanted && above < most) {
+        below = above;
+        above *= 2;
+    }
+    // The golden ratio spreads the texels that round up evenly among their neighbours.
+    float chance = lk_unit_float(index * 0x9e3779b9u + data->params.seed);
+    return chance * (float)(above - below) < wanted - (float)below ? above : below;
+}
+
+#endif

@@ -1,0 +1,51 @@
+// What the steps of one solve share. Each step runs on the device and leaves its arrays there.
+#ifndef LK_SOLVE_SOLVER_H
+#define LK_SOLVE_SOLVER_H
+
+#include "solve/solve.h"
+
+enum {
+    LK_LEVELS = 6, // the texels, and clusters up to 32 texels wide
+};
+
+typedef struct lk_solver {
+    lk_context *context;
+    lk_device *device;
+    const lk_world *world;
+    lk_coverage *coverage;
+    lk_arena arena;
+    lk_params params;
+
+    uint32_t level_starts[LK_LEVELS + 1]; // in `nodes`
+    lk_node *nodes;
+    lk_cluster *clusters;
+    uint32_t guide_count;
+    float *demands;
+} lk_solver;
+
+// Gives the device the suns, lamps, emitters and sky, and sets params.lighting.
+bool lk_load_lights(lk_solver *solver, const lk_scene_data *scene);
+bool lk_load_sky(lk_solver *solver, const lk_scene_sky *sky);
+
+// Finds touched and enclosed texels, and sorts the texels by place. `keys` gets their Z-order keys.
+bool lk_survey_texels(lk_solver *solver, uint64_t *keys);
+
+// Gives each texel the guide of its region and facing.
+bool lk_assign_guides(lk_solver *solver, const uint64_t *keys);
+
+bool lk_build_pyramid(lk_solver *solver, const uint64_t *keys);
+
+// From the `gathered` samples of the texels to the `denoised` light of every node.
+bool lk_denoise(lk_solver *solver);
+
+static inline bool lk_run_on_texels(lk_solver *solver, lk_kernel_id kernel) {
+    return lk_device_run(solver->device, kernel, &solver->params, 0, solver->params.texel_count);
+}
+
+// Takes the next `share` of `*left` as the context's span of progress.
+static inline void lk_take_span(lk_solver *solver, lk_span *left, double share) {
+    solver->context->span = lk_subspan(*left, 0, share);
+    left->start = solver->context->span.end;
+}
+
+#endif
