@@ -3,12 +3,8 @@
 #ifndef LK_KERNEL_CLUSTERS_H
 #define LK_KERNEL_CLUSTERS_H
 
+#include "kernel/nodes.h"
 #include "kernel/texel.h"
-
-LK_FUNCTION uint32_t lk_texel_for(const lk_data *data, uint32_t node) {
-    uint32_t texel_count = data->params.texel_count;
-    return node < texel_count ? node : data->clusters[node - texel_count].texel;
-}
 
 LK_FUNCTION bool lk_nodes_connected(const lk_data *data, uint32_t a, uint32_t b) {
     lk_node from = data->nodes[lk_texel_for(data, a)];
@@ -47,20 +43,6 @@ LK_FUNCTION void lk_kernel_join(const lk_data *data, uint32_t item) {
             leader++;
         }
         data->nodes[node].parent = leader;
-    }
-}
-
-// The slot of cell_table that holds a cell, or the empty one where it would go. Nearby cells get
-// nearby slots, which spares the processor's cache.
-LK_FUNCTION LK_GLOBAL uint32_t *lk_cell_slot(const lk_data *data, uint32_t x, uint32_t y,
-                                             uint32_t z) {
-    uint32_t block = lk_hash((x >> 1) * 0x8da6b343u + (y >> 1) * 0xd8163841u + (z >> 1));
-    for (uint32_t place = block + (x & 1u) + (y & 1u) * 2u + (z & 1u) * 4u;; place++) {
-        LK_GLOBAL uint32_t *slot = &data->cell_table[place & data->params.cell_mask];
-        if (*slot == LK_NONE ||
-            (data->cells[*slot].x == x && data->cells[*slot].y == y && data->cells[*slot].z == z)) {
-            return slot;
-        }
     }
 }
 

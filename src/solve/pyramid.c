@@ -1,7 +1,7 @@
 // The pyramid of clusters over the texels, and the denoiser's way up and down it.
 // Nodes are in Z order, so the nodes of a grid cell follow each other on every level.
 #include "base/jobs.h"
-#include "kernel/clusters.h"
+#include "kernel/nodes.h"
 #include "solve/morton.h"
 #include "solve/solver.h"
 
