@@ -129,7 +129,7 @@ json_t *lk_store_attributes(lk_draft *draft, json_t *attributes, lk_selection se
         json_int_t index = json_is_integer(number) ? json_integer_value(number) : -1;
         if (lk_gltf_read_accessor(draft->context, &scratch, draft->source, index, &values) &&
             check_selection(draft->context, name, &values, selection)) {
-            json_t *original = lk_list_item(draft->source->root, "accessors", (size_t)index);
+            json_t *original = lk_item_at(draft->source->root, "accessors", (size_t)index);
             bool is_position = strcmp(name, "POSITION") == 0;
             lk_draft_set(draft, copies, name,
                          copy_accessor(draft, original, is_position, &values, selection, target));

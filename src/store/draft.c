@@ -44,7 +44,7 @@ size_t lk_draft_append(lk_draft *draft, json_t *object, const char *key, json_t 
     return number;
 }
 
-json_t *lk_list_item(const json_t *object, const char *key, size_t number) {
+json_t *lk_item_at(const json_t *object, const char *key, size_t number) {
     return json_array_get(json_object_get(object, key), number);
 }
 

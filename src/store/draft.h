@@ -41,7 +41,7 @@ void lk_draft_set(lk_draft *draft, json_t *object, const char *key, json_t *valu
 size_t lk_draft_append(lk_draft *draft, json_t *object, const char *key, json_t *value);
 
 // Item `number` of the list `key` in `object`, or NULL.
-json_t *lk_list_item(const json_t *object, const char *key, size_t number);
+json_t *lk_item_at(const json_t *object, const char *key, size_t number);
 
 // Removes "extensions" too if that leaves it empty.
 void lk_remove_extension(json_t *object, const char *name);

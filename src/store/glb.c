@@ -150,7 +150,7 @@ static bool describe_joined_buffer(lk_draft *draft, const range_list *ranges) {
                      json_integer((json_int_t)item->joined_start));
     }
     json_t *root = draft->document.root;
-    json_t *first = lk_list_item(root, "buffers", 0);
+    json_t *first = lk_item_at(root, "buffers", 0);
     json_t *buffer = json_is_object(first) ? json_incref(first) : json_object();
     json_object_del(buffer, "uri");
     lk_remove_extension(buffer, "EXT_meshopt_compression");

@@ -61,11 +61,11 @@ static void strip_primitive(json_t *primitive) {
 }
 
 void lk_strip_mesh(lk_draft *draft, const lk_scene_data *scene, uint32_t mesh) {
-    json_t *object = lk_list_item(draft->document.root, "meshes", mesh);
+    json_t *object = lk_item_at(draft->document.root, "meshes", mesh);
     for (uint32_t i = 0; i < scene->meshes[mesh].primitive_count; i++) {
         const lk_scene_primitive *primitive = &scene->meshes[mesh].primitives[i];
         if (primitive->triangle_count) {
-            strip_primitive(lk_list_item(object, "primitives", primitive->source));
+            strip_primitive(lk_item_at(object, "primitives", primitive->source));
         }
     }
 }
@@ -223,14 +223,14 @@ static void store_primitives(lk_draft *draft, const json_t *original, const lk_s
 bool lk_store_mesh(lk_draft *draft, const lk_scene_data *scene, const lk_unwrap *unwrap,
                    lk_stored_mesh *stored) {
     const lk_scene_mesh *decoded = &scene->meshes[unwrap->mesh];
-    json_t *original = lk_list_item(draft->source->root, "meshes", unwrap->mesh);
+    json_t *original = lk_item_at(draft->source->root, "meshes", unwrap->mesh);
     stored->uv_set = free_uv_set(original);
     stored->primitives =
         LK_NEW(draft->context, &draft->document.arena, uint32_t, decoded->primitive_count);
     if (!stored->primitives) {
         return false;
     }
-    json_t *mesh = lk_list_item(draft->document.root, "meshes", stored->number);
+    json_t *mesh = lk_item_at(draft->document.root, "meshes", stored->number);
     lk_draft_set(draft, mesh, "primitives", json_array());
     store_primitives(draft, original, decoded, unwrap, mesh, stored);
     return !lk_failed(draft->context);

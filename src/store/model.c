@@ -73,7 +73,7 @@ static bool number_meshes(model *m) {
             m->meshes[i].number = unwrap->mesh;
             lk_strip_mesh(&m->draft, m->scene, unwrap->mesh);
         } else {
-            json_t *copy = json_copy(lk_list_item(root, "meshes", unwrap->mesh));
+            json_t *copy = json_copy(lk_item_at(root, "meshes", unwrap->mesh));
             json_object_del(copy, "primitives");
             m->meshes[i].number = lk_draft_append(&m->draft, root, "meshes", copy);
         }
@@ -136,7 +136,7 @@ static uint32_t run_length(const uint64_t *keys, uint32_t count, int shift) {
 
 static void seat_node(model *m, const uint64_t *keys, const uint32_t *placements, uint32_t count) {
     uint32_t number = placed_instance(m, placements[0])->node;
-    json_t *node = lk_list_item(m->draft.document.root, "nodes", number);
+    json_t *node = lk_item_at(m->draft.document.root, "nodes", number);
     if (run_length(keys, count, 0) == count) {
         set_mesh(m, node, placements[0]);
         for (uint32_t i = 0; i < count; i++) {

@@ -65,7 +65,7 @@ static bool copy_uvs(rebuilder *r, const json_t *mesh, const lk_scene_primitive 
                      mesh_state *state, float *corner_uvs) {
     char name[24];
     snprintf(name, sizeof name, "TEXCOORD_%u", state->uv_set);
-    json_t *object = lk_list_item(mesh, "primitives", primitive->source);
+    json_t *object = lk_item_at(mesh, "primitives", primitive->source);
     json_t *number = json_object_get(json_object_get(object, "attributes"), name);
     uint32_t count = 0;
     float *uvs = json_is_integer(number)
@@ -110,7 +110,7 @@ static bool add_unwrap(rebuilder *r, uint32_t number, uint32_t uv_set) {
     *state = (mesh_state){
         true, r->layout->unwrap_count, uv_set, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     r->layout->unwraps[r->layout->unwrap_count++] = unwrap;
-    json_t *object = lk_list_item(r->model->root, "meshes", number);
+    json_t *object = lk_item_at(r->model->root, "meshes", number);
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         const lk_scene_primitive *primitive = &mesh->primitives[i];
         float *uvs = &unwrap.uvs[6 * (size_t)primitive->first_triangle];

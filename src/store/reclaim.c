@@ -120,7 +120,7 @@ static void mark_sparse_views(marks views, const json_t *accessor) {
 static void drop_accessors(lk_draft *draft, const uses *before, const uses *after,
                            marks dead_views) {
     for (size_t i = before->accessors.count; i-- > 0;) {
-        json_t *accessor = lk_list_item(draft->source->root, "accessors", i);
+        json_t *accessor = lk_item_at(draft->source->root, "accessors", i);
         if (before->accessors.marked[i] && !after->accessors.marked[i]) {
             mark(dead_views, json_object_get(accessor, "bufferView"));
             mark_sparse_views(dead_views, accessor);
@@ -138,7 +138,7 @@ static void drop_accessors(lk_draft *draft, const uses *before, const uses *afte
 // Gives an accessor that shared a dropped view a view of its own.
 static void move_accessor(lk_draft *draft, size_t number, json_t *accessor) {
     size_t view_number = (size_t)json_integer_value(json_object_get(accessor, "bufferView"));
-    json_t *view = lk_list_item(draft->source->root, "bufferViews", view_number);
+    json_t *view = lk_item_at(draft->source->root, "bufferViews", view_number);
     lk_view_target target = (lk_view_target)json_integer_value(json_object_get(view, "target"));
     if (json_object_get(view, "byteStride")) {
         target = LK_VIEW_VERTICES;
@@ -161,7 +161,7 @@ static void drop_views(lk_draft *draft, size_t accessor_count, marks dead_views)
         }
     }
     for (size_t i = 0; i < accessor_count; i++) {
-        json_t *accessor = lk_list_item(draft->document.root, "accessors", i);
+        json_t *accessor = lk_item_at(draft->document.root, "accessors", i);
         const bool *dead = find_mark(dead_views, json_object_get(accessor, "bufferView"));
         if (dead && *dead) {
             move_accessor(draft, i, accessor);
