@@ -36,16 +36,23 @@ static double now(void) {
 lk_progress_display lk_start_progress(void) {
     catch_signal(SIGINT);
     catch_signal(SIGTERM);
-    return (lk_progress_display){.on_terminal = isatty(STDERR_FILENO) != 0, .start = now()};
+    lk_progress_mark start = {.time = now()};
+    return (lk_progress_display){
+        .on_terminal = isatty(STDERR_FILENO) != 0,
+        .paced_from = start,
+        .shown = start,
+    };
 }
 
-// The first stages say little about the solver's pace, so there is no estimate early on.
-static void estimate_time_left(double elapsed, double done, char text[ESTIMATE_SIZE]) {
+static void estimate_time_left(const lk_progress_display *display, lk_progress_mark mark,
+                               char text[ESTIMATE_SIZE]) {
+    double seconds = mark.time - display->paced_from.time;
+    double gained = mark.done - display->paced_from.done;
     text[0] = '\0';
-    if (done < 0.1 || elapsed < 1) {
+    if (seconds < 1 || gained < 0.01) {
         return;
     }
-    double left = ceil(elapsed * (1 - done) / done);
+    double left = ceil((1 - mark.done) * seconds / gained);
     if (left < 100) {
         snprintf(text, ESTIMATE_SIZE, ", about %.0f s left", left);
     } else {
@@ -64,32 +71,40 @@ static void draw_bar(lk_progress_display *display, const char *text, double done
 }
 
 // A terminal gets ten bars a second. A log gets a line for each tenth of the work, if it is slow.
-static bool is_due(const lk_progress_display *display, double time, double done) {
-    double waited = time - display->last_time;
-    if (!display->started) {
-        return true;
+static bool is_due(const lk_progress_display *display, lk_progress_mark mark) {
+    double waited = mark.time - display->shown.time;
+    if (display->on_terminal) {
+        return waited >= 0.1;
     }
-    return display->on_terminal ? waited >= 0.1 : waited >= 2 && done >= display->last_done + 0.1;
+    return waited >= 2 && mark.done >= display->shown.done + 0.1;
+}
+
+static void show(lk_progress_display *display, const char *stage, lk_progress_mark mark) {
+    char estimate[ESTIMATE_SIZE];
+    estimate_time_left(display, mark, estimate);
+    char text[2 * ESTIMATE_SIZE];
+    snprintf(text, sizeof text, "%3d%% %s%s", (int)(mark.done * 100), stage, estimate);
+    if (display->on_terminal) {
+        draw_bar(display, text, mark.done);
+    } else {
+        fprintf(stderr, "%s\n", text);
+    }
+    display->shown = mark;
 }
 
 bool lk_show_progress(void *user, const char *stage, double done) {
     lk_progress_display *display = user;
-    double time = now();
-    bool loading = strcmp(stage, "import") == 0 || strcmp(stage, "device") == 0;
-    if (!loading && is_due(display, time, done)) {
-        char estimate[ESTIMATE_SIZE];
-        estimate_time_left(time - display->start, done, estimate);
-        char text[2 * ESTIMATE_SIZE];
-        snprintf(text, sizeof text, "%3d%% %s%s", (int)(done * 100), stage, estimate);
-        if (display->on_terminal) {
-            draw_bar(display, text, done);
-        } else {
-            fprintf(stderr, "%s\n", text);
-        }
-        display->started = true;
-        display->last_time = time;
-        display->last_done = done;
+    lk_progress_mark mark = {now(), done};
+    // The stages before the solver say little about its pace.
+    if (done < 0.1) {
+        display->paced_from = mark;
     }
+    // Silence while loading keeps an error about the input to one line.
+    bool loading = strcmp(stage, "import") == 0 || strcmp(stage, "device") == 0;
+    if (!loading && (display->loading || is_due(display, mark))) {
+        show(display, stage, mark);
+    }
+    display->loading = loading;
     return !interrupted;
 }
 

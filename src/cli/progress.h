@@ -4,12 +4,15 @@
 
 #include <stdbool.h>
 
+typedef struct lk_progress_mark {
+    double time; // seconds
+    double done;
+} lk_progress_mark;
+
 typedef struct lk_progress_display {
     bool on_terminal;
-    bool started;     // nothing is shown until the input has loaded
-    double start;     // seconds
-    double last_time; // of the last thing shown
-    double last_done;
+    bool loading;
+    lk_progress_mark paced_from, shown;
     int bar_length; // characters to erase
 } lk_progress_display;
 

@@ -134,8 +134,6 @@ static lk_exit run(const lk_arguments *arguments) {
         return lk_exit_for(&error);
     }
     lk_progress_display display = lk_start_progress();
-    display.started = true; // a log needs no line for a quick picture
-    display.last_time = display.start;
     desc.progress = lk_show_progress;
     desc.progress_user = &display;
     lk_picture *picture = lk_bake_render(bake, &desc, &error);
