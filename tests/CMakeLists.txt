@@ -15,6 +15,13 @@ foreach(source ${test_sources})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
+
+  # The closed-form cases run again through OpenCL. Without a GPU, that device is PoCL.
+  if(name MATCHES "^test_cases")
+    add_test(NAME ${name}_opencl COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT LUXKILN_DEVICE=cpu)
+    set_tests_properties(${name}_opencl PROPERTIES ENVIRONMENT LUXKILN_DEVICE=opencl:0)
+  endif()
 endforeach()
 
 # Each test_*.py is a script that tries the program from outside.

@@ -5,6 +5,7 @@
 #include "base/jobs.h"
 #include "base/sort.h"
 #include "inspect/shade.h"
+#include "solve/morton.h"
 
 #include <float.h>
 
@@ -151,20 +152,10 @@ static void read_leaves(void *data, size_t begin, size_t end) {
     }
 }
 
-static uint64_t morton_code(box bounds, lk_vec3 point) {
-    float size = lk_largest(lk_sub(bounds.high, bounds.low));
-    lk_vec3 cell = lk_scale(lk_sub(point, bounds.low), (float)(1 << 20) / size);
-    uint64_t x = (uint64_t)cell.x, y = (uint64_t)cell.y, z = (uint64_t)cell.z;
-    uint64_t code = 0;
-    for (int bit = 20; bit >= 0; bit--) {
-        code = code << 3 | (x >> bit & 1) << 2 | (y >> bit & 1) << 1 | (z >> bit & 1);
-    }
-    return code;
-}
-
 static bool sort_points(lk_context *context, lk_arena *scratch, meter *m, size_t count) {
     const lk_world *world = m->bake->world;
     box bounds = grown((box){world->low, world->high}, m->reach);
+    float cell_size = lk_largest(lk_sub(bounds.high, bounds.low)) / (1 << 20);
     uint64_t *codes = LK_NEW(context, scratch, uint64_t, count);
     m->leaves = LK_NEW(context, scratch, uint32_t, count);
     if (!codes || !m->leaves) {
@@ -174,7 +165,7 @@ static bool sort_points(lk_context *context, lk_arena *scratch, meter *m, size_t
         m->readings[i] = (lk_meter_reading){0};
         lk_vec3 point = lk_world_point(world, m->points[i].position);
         if (boxes_meet(bounds, (box){point, point})) {
-            codes[m->leaf_count] = morton_code(bounds, point);
+            codes[m->leaf_count] = lk_morton_key(point, bounds.low, cell_size);
             m->leaves[m->leaf_count++] = (uint32_t)i;
         }
     }
