@@ -13,6 +13,11 @@ enum {
     MAX_TEMPORARY_NAMES = 1000,
 };
 
+bool lk_starts_with(lk_bytes bytes, const char *signature) {
+    size_t length = strlen(signature);
+    return bytes.size >= length && memcmp(bytes.data, signature, length) == 0;
+}
+
 static size_t transfer_size(size_t remaining) {
     return remaining < MAX_TRANSFER ? remaining : MAX_TRANSFER;
 }

@@ -9,6 +9,8 @@ typedef struct lk_bytes {
     size_t size;
 } lk_bytes;
 
+bool lk_starts_with(lk_bytes bytes, const char *signature);
+
 // A zero byte follows the contents. Folders, devices and pipes are refused.
 bool lk_read_file(lk_context *context, lk_arena *arena, const char *path, lk_bytes *contents);
 

@@ -19,6 +19,14 @@ typedef struct lk_gltf {
 bool lk_gltf_read(lk_context *context, const char *path, lk_gltf *gltf);
 void lk_gltf_free(lk_gltf *gltf);
 
+// The same for a file's contents, which must outlive `gltf`. That is zeroed but for its path.
+// Errors of this function and of the lk_gltf_read_ functions below do not name the file.
+bool lk_gltf_decode(lk_context *context, lk_bytes file, lk_gltf *gltf);
+
+// Where one of root's "bufferViews" lies in its buffer.
+bool lk_gltf_read_view(lk_context *context, const lk_gltf *gltf, json_int_t index,
+                       lk_bytes *contents);
+
 // An accessor's elements in their own component type, tightly packed, sparse values applied.
 typedef struct lk_gltf_accessor {
     uint32_t count, components, component_type, element_size;
@@ -29,7 +37,10 @@ typedef struct lk_gltf_accessor {
 bool lk_gltf_read_accessor(lk_context *context, lk_arena *arena, const lk_gltf *gltf,
                            json_int_t index, lk_gltf_accessor *accessor);
 
-// An accessor as floats, which must have `components` to an element. NULL on failure.
+// The element at `index` of an accessor of unsigned scalars.
+uint32_t lk_gltf_unsigned_at(const lk_gltf_accessor *accessor, size_t index);
+
+// An accessor as finite floats, which must have `components` to an element. NULL on failure.
 float *lk_gltf_read_floats(lk_context *context, lk_arena *arena, const lk_gltf *gltf,
                            json_int_t index, uint32_t components, uint32_t *count);
 
@@ -37,7 +48,8 @@ float *lk_gltf_read_floats(lk_context *context, lk_arena *arena, const lk_gltf *
 bool lk_gltf_read_image(lk_context *context, lk_arena *arena, const lk_gltf *gltf, size_t index,
                         lk_bytes *contents);
 
-// Decodes the default scene. The sky is left black. The result does not point into `gltf`.
+// Decodes the default scene. The sky is left black. The result does not point into `gltf`, and
+// primitives may share vertex arrays. Free the scene's arena after a failure too.
 bool lk_gltf_import(lk_context *context, const lk_gltf *gltf, lk_scene_data *scene);
 
 #endif

@@ -1,0 +1,94 @@
+#include "import/codecs.h"
+
+#include "import/fields.h"
+#include "import/maxima.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+bool lk_check_image_size(lk_context *context, int64_t width, int64_t height) {
+    if (width < 1 || height < 1) {
+        return LK_REFUSE(context, "the image has no pixels");
+    }
+    if (width > LK_MAX_IMAGE_PIXELS / height) {
+        return LK_REFUSE(context, "%" PRId64 " x %" PRId64 " pixels are more than the limit of %d",
+                         width, height, LK_MAX_IMAGE_PIXELS);
+    }
+    return true;
+}
+
+bool lk_allocate_pixels(lk_context *context, lk_arena *arena, lk_scene_image *image) {
+    image->pixels = lk_allocate(context, arena, (size_t)image->width * image->height, 4);
+    return image->pixels != NULL;
+}
+
+bool lk_decode_image_into(lk_context *context, lk_bytes file, lk_scene_image *image) {
+    bool is_png = lk_starts_with(file, "\x89PNG");
+    if (!is_png && !lk_starts_with(file, "\xff\xd8")) {
+        return LK_REFUSE(context, "this is not a PNG or JPEG image");
+    }
+    bool done = is_png ? lk_decode_png_into(context, file, image)
+                       : lk_decode_jpeg_into(context, file, image);
+    return done && lk_check_image_size(context, image->width, image->height);
+}
+
+bool lk_decode_image(lk_context *context, lk_arena *arena, lk_bytes file, lk_scene_image *image) {
+    *image = (lk_scene_image){0};
+    return lk_decode_image_into(context, file, image) &&
+           lk_allocate_pixels(context, arena, image) && lk_decode_image_into(context, file, image);
+}
+
+bool lk_allocate_hdr_image(lk_context *context, lk_arena *arena, int64_t width, int64_t height,
+                           lk_hdr_image *image) {
+    if (!lk_check_image_size(context, width, height)) {
+        return false;
+    }
+    float *pixels = LK_NEW(context, arena, float, (size_t)(width * height) * 3);
+    *image = (lk_hdr_image){(uint32_t)width, (uint32_t)height, pixels};
+    return pixels != NULL;
+}
+
+// An infinity is most often a sun that overflowed a half float, so it stays as bright as the
+// brightest finite value. Returns how many values were not finite.
+static size_t make_safe(lk_hdr_image *image) {
+    size_t count = (size_t)image->width * image->height * 3;
+    size_t not_finite = 0;
+    float brightest = 0;
+    for (size_t i = 0; i < count; i++) {
+        float value = image->pixels[i];
+        not_finite += !isfinite(value);
+        brightest = isfinite(value) && value > brightest ? value : brightest;
+    }
+    brightest = fminf(brightest, (float)LK_MAX_INTENSITY);
+    for (size_t i = 0; i < count; i++) {
+        float value = image->pixels[i] > 0 ? image->pixels[i] : 0;
+        image->pixels[i] = value < brightest ? value : brightest;
+    }
+    return not_finite;
+}
+
+static bool decode_hdr_image(lk_context *context, lk_arena *arena, lk_bytes file, lk_hdr_image *image) {
+    *image = (lk_hdr_image){0};
+    if (lk_starts_with(file, "\x76\x2f\x31\x01")) {
+        return lk_decode_exr(context, arena, file, image);
+    }
+    if (lk_starts_with(file, "#?")) {
+        return lk_decode_radiance(context, arena, file, image);
+    }
+    return LK_REFUSE(context, "this is not a Radiance .hdr or OpenEXR image");
+}
+
+bool lk_read_hdr_image(lk_context *context, lk_arena *arena, const char *path,
+                       lk_hdr_image *image) {
+    lk_arena scratch = {0};
+    lk_bytes file;
+    bool done = lk_read_file(context, &scratch, path, &file) &&
+                (decode_hdr_image(context, arena, file, image) || lk_blame(context, path));
+    lk_arena_free(&scratch);
+    size_t replaced = done ? make_safe(image) : 0;
+    if (replaced > 0) {
+        lk_warn(context, "%s: values that are not finite were replaced: %zu in all", path,
+                replaced);
+    }
+    return done;
+}

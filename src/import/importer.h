@@ -1,0 +1,60 @@
+// The steps of lk_gltf_import, and what they hand to each other.
+#ifndef LK_IMPORT_IMPORTER_H
+#define LK_IMPORT_IMPORTER_H
+
+#include "import/fields.h"
+#include "import/gltf.h"
+#include "import/transform.h"
+
+// A node of the default scene.
+typedef struct lk_placed_node {
+    const json_t *json;
+    uint32_t index;
+    bool animated; // it or a node above it moves
+    lk_affine to_world;
+} lk_placed_node;
+
+// Which UVs a texture reads, and what KHR_texture_transform does to them.
+typedef struct lk_uv_source {
+    int64_t set;
+    bool transformed;
+    double rows[2][3];
+} lk_uv_source;
+
+typedef struct lk_material_use {
+    lk_uv_source base, emission;
+    bool used; // by a static instance
+} lk_material_use;
+
+typedef struct lk_importer {
+    lk_context *context;
+    const lk_gltf *gltf;
+    lk_scene_data *scene;
+    lk_arena scratch;
+
+    lk_placed_node *nodes; // parents before their children
+    size_t node_count;
+    lk_material_use *materials; // one for each of the scene's
+    bool *mesh_is_used;         // by a static node
+} lk_importer;
+
+// In this order.
+bool lk_import_hierarchy(lk_importer *importer);
+bool lk_import_materials(lk_importer *importer);
+bool lk_import_instances(lk_importer *importer);
+bool lk_import_meshes(lk_importer *importer);
+bool lk_finish_instances(lk_importer *importer);
+bool lk_import_lights(lk_importer *importer);
+bool lk_import_cameras(lk_importer *importer);
+bool lk_import_textures(lk_importer *importer);
+
+// One item of KHR_lights_punctual's list, without its names and place.
+bool lk_read_light(lk_context *context, const json_t *json, lk_scene_light *light);
+
+// An item's name, or "", in the scene's arena.
+const char *lk_import_name(lk_importer *importer, const json_t *item);
+
+// Refuses a node that lies past LK_MAX_DISTANCE.
+bool lk_import_position(lk_context *context, const lk_placed_node *node, double position[3]);
+
+#endif
