@@ -83,7 +83,8 @@ static bool choose_channels(exr_reader *reader) {
     }
     bool colored = has_channel(list, "R") && has_channel(list, "G") && has_channel(list, "B");
     if (!colored && (!has_channel(list, "Y") || has_channel(list, "RY"))) {
-        return LK_REFUSE(reader->context, "the OpenEXR image needs channels R, G and B, or Y alone");
+        return LK_REFUSE(reader->context,
+                         "the OpenEXR image needs channels R, G and B, or Y alone");
     }
     reader->channels[0] = colored ? "R" : "Y";
     reader->channels[1] = colored ? "G" : "Y";

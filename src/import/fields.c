@@ -11,11 +11,11 @@ bool lk_check_number(lk_context *context, const char *name, double value, lk_lim
         return LK_REFUSE(context, "%s is not a number", name);
     }
     if (value < limits.lowest) {
-        return LK_REFUSE(context, "%s is %.9g, but must be at least %g", name, value,
+        return LK_REFUSE(context, "%s is %.9g, but must be at least %.9g", name, value,
                          limits.lowest);
     }
     if (value > limits.highest) {
-        return LK_REFUSE(context, "%s is %.9g, but must be at most %g", name, value,
+        return LK_REFUSE(context, "%s is %.9g, but must be at most %.9g", name, value,
                          limits.highest);
     }
     return true;
@@ -147,13 +147,17 @@ static int shown_length(const char *name) {
     return length;
 }
 
-bool lk_blame_item(lk_context *context, const char *noun, const json_t *item, int64_t index) {
+bool lk_blame_named(lk_context *context, const char *noun, const char *name) {
     char culprit[128];
-    const char *name = lk_item_name(item);
-    if (name[0]) {
-        snprintf(culprit, sizeof culprit, "%s '%.*s'", noun, shown_length(name), name);
-    } else {
-        snprintf(culprit, sizeof culprit, "%s %" PRId64, noun, index);
+    snprintf(culprit, sizeof culprit, "%s '%.*s'", noun, shown_length(name), name);
+    return lk_blame(context, culprit);
+}
+
+bool lk_blame_item(lk_context *context, const char *noun, const json_t *item, int64_t index) {
+    if (lk_item_name(item)[0]) {
+        return lk_blame_named(context, noun, lk_item_name(item));
     }
+    char culprit[64];
+    snprintf(culprit, sizeof culprit, "%s %" PRId64, noun, index);
     return lk_blame(context, culprit);
 }

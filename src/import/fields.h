@@ -59,7 +59,10 @@ size_t lk_list_size(const json_t *owner, const char *list);
 // An item's name, or "".
 const char *lk_item_name(const json_t *item);
 
-// Puts "mesh 'stairs': ", or "mesh 3: " if it has no name, before the error. Returns false.
+// Puts "mesh 'stairs': " before the error, and returns false.
+bool lk_blame_named(lk_context *context, const char *noun, const char *name);
+
+// The same, but with "mesh 3: " if the item has no name.
 bool lk_blame_item(lk_context *context, const char *noun, const json_t *item, int64_t index);
 
 #endif

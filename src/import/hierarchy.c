@@ -10,7 +10,7 @@
 
 typedef struct node_links {
     uint32_t parent;
-    uint32_t checked_from;    // 1 + the node whose walk to its root first passed here
+    uint32_t checked_from;        // 1 + the node whose walk to its root first passed here
     const lk_placed_node *placed; // NULL until then
     bool is_root_of_scene, animated;
 } node_links;

@@ -67,7 +67,8 @@ static size_t make_safe(lk_hdr_image *image) {
     return not_finite;
 }
 
-static bool decode_hdr_image(lk_context *context, lk_arena *arena, lk_bytes file, lk_hdr_image *image) {
+static bool decode_hdr_image(lk_context *context, lk_arena *arena, lk_bytes file,
+                             lk_hdr_image *image) {
     *image = (lk_hdr_image){0};
     if (lk_starts_with(file, "\x76\x2f\x31\x01")) {
         return lk_decode_exr(context, arena, file, image);

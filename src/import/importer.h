@@ -48,9 +48,6 @@ bool lk_import_lights(lk_importer *importer);
 bool lk_import_cameras(lk_importer *importer);
 bool lk_import_textures(lk_importer *importer);
 
-// One item of KHR_lights_punctual's list, without its names and place.
-bool lk_read_light(lk_context *context, const json_t *json, lk_scene_light *light);
-
 // An item's name, or "", in the scene's arena.
 const char *lk_import_name(lk_importer *importer, const json_t *item);
 

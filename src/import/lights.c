@@ -89,7 +89,7 @@ static bool read_settings(lk_context *context, const json_t *json, lk_scene_ligh
            !lk_failed(context);
 }
 
-bool lk_read_light(lk_context *context, const json_t *json, lk_scene_light *light) {
+static bool read_light(lk_context *context, const json_t *json, lk_scene_light *light) {
     if (!read_kind(context, json, light)) {
         return false;
     }
@@ -121,7 +121,7 @@ static bool import_light(lk_importer *importer, const json_t *library, const lk_
     lk_scene_light *light = &importer->scene->lights[importer->scene->light_count++];
     light->name = lk_import_name(importer, json);
     light->node_name = lk_import_name(importer, node->json);
-    if (!lk_read_light(context, json, light)) {
+    if (!read_light(context, json, light)) {
         return lk_blame_item(context, "light", json, index);
     }
     return place_light(context, node, light);
