@@ -1,0 +1,42 @@
+// A mesh at its size in the world, measured in texels, with the edges that a chart may cross.
+#ifndef LK_ATLAS_SKIN_H
+#define LK_ATLAS_SKIN_H
+
+#include "atlas/points.h"
+#include "scene/scene.h"
+
+#define LK_NO_EDGE UINT32_MAX
+
+// Corner 3 t + c is corner c of triangle t, and the edge of that number runs to the next corner.
+typedef struct lk_skin {
+    uint32_t triangle_count, vertex_count;
+    lk_xyz *positions;
+    uint32_t *vertices; // for each corner; coincident corners have the same one
+    uint32_t *twins;    // for each edge, the same edge in a smooth neighbour, or LK_NO_EDGE
+    double *areas;      // 0 for a triangle too thin to hold light; it has no twins
+    lk_xyz *faces;      // unit normals
+    lk_xyz *shadings;   // each triangle's mean shading normal
+} lk_skin;
+
+static inline uint32_t lk_next_corner(uint32_t corner) {
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
+static inline uint32_t lk_previous_corner(uint32_t corner) {
+    return corner % 3 == 0 ? corner + 2 : corner - 1;
+}
+
+static inline lk_xyz lk_corner_position(const lk_skin *skin, uint32_t corner) {
+    return skin->positions[skin->vertices[corner]];
+}
+
+// Twice the area of a primitive's triangle, along its normal.
+lk_xyz lk_area_vector(const lk_scene_primitive *primitive, size_t triangle);
+
+bool lk_make_skin(lk_context *context, lk_arena *arena, const lk_scene_mesh *mesh,
+                  const lk_axes *to_texels, lk_skin *skin);
+
+// Gives coincident corners the same vertex, without collapsing any edge that has a length.
+bool lk_weld(lk_context *context, lk_skin *skin);
+
+#endif
