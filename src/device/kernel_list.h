@@ -4,7 +4,7 @@
 
 #include "kernel/data.h"
 
-#define LK_DEVICE_KERNELS(X) LK_KERNELS(X) X(cast_lanes) X(cast_shadows)
+#define LK_DEVICE_KERNELS(X) LK_KERNELS(X) X(cast_lanes) X(cast_shadow) X(cast_shadow_lanes)
 
 enum {
     LK_TRIAL_RAYS = 8,

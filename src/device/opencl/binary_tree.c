@@ -11,10 +11,9 @@ enum {
     TASK_PIECES = 2048, // a smaller branch stays on one thread
 };
 
-// Of testing a triangle, where visiting a wide node costs 1.
-#ifndef TRIANGLE_COST
-static const float TRIANGLE_COST = 0.6f;
-#endif
+// Of testing a triangle, where visiting a wide node costs 1. It is high because few of a GPU's
+// lanes test triangles at the same time.
+static const float TRIANGLE_COST = 1.5f;
 
 typedef struct bin {
     lk_box box;

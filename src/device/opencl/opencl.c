@@ -11,9 +11,7 @@ extern const unsigned char lk_opencl_source[];
 #define ENTRY_POINT_NAME(name) "run_" #name,
 static const char *const ENTRY_POINTS[] = {LK_DEVICE_KERNELS(ENTRY_POINT_NAME)};
 
-#ifndef GROUP_SIZE
 static const size_t GROUP_SIZE = 64;
-#endif
 
 // The arguments of each entry point of program.cl that follow its arrays.
 enum {

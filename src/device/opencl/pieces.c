@@ -4,9 +4,7 @@
 
 #include "base/jobs.h"
 
-#ifndef CUTS_PER_TRIANGLE
-static const double CUTS_PER_TRIANGLE = 0.5;
-#endif
+static const double CUTS_PER_TRIANGLE = 0.6;
 
 enum {
     GRAIN = 4096,

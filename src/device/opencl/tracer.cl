@@ -97,37 +97,24 @@ typedef struct lk_slabs {
     float slope, entry_offset, exit_offset;
 } lk_slabs;
 
-#ifndef BIAS
-#define BIAS 7
-#endif
 LK_FUNCTION lk_slabs lk_slabs_of(uint4 planes, float distance, float step, float margin,
-                                 float inverse, bool biased) {
-    float slope = step * inverse;
-    float offset = distance * inverse;
-    if (biased) {
-        offset = mad(-32768.0f, slope, offset);
-        margin = mad(step, 1.0f / 128.0f, margin);
-    }
-    lk_slabs slabs = {inverse < 0.0f ? planes.hi : planes.lo, inverse < 0.0f ? planes.lo : planes.hi,
-                      slope, mad(-margin, fabs(inverse), offset), mad(margin, fabs(inverse), offset)};
+                                 float inverse) {
+    bool backwards = inverse < 0.0f;
+    lk_slabs slabs = {backwards ? planes.hi : planes.lo, backwards ? planes.lo : planes.hi,
+                      step * inverse, distance * inverse - margin * fabs(inverse),
+                      distance * inverse + margin * fabs(inverse)};
     return slabs;
 }
 
 // Distances are compared by their bits, since some GPUs take the least of three integers at once.
 // That misorders only negative distances among themselves, which all lie before the ray's start.
-LK_FUNCTION int lk_crossing(uint2 planes, uint32_t slot, float slope, float offset, bool biased) {
-    uint32_t word = slot < 4 ? planes.x : planes.y;
-    uint32_t plane = word >> (slot % 4 * 8) & 255u;
-#ifdef PRMT
-    uint32_t bits;
-    asm("prmt.b32 %0, %1, %2, %3;" : "=r"(bits) : "r"(word), "r"(0x47000000u), "r"(0x7404u | (slot % 4) << 4));
-#else
-    uint32_t bits = 0x47000000u | plane << 8;
-#endif
-    return as_int(mad(biased ? as_float(bits) : (float)plane, slope, offset));
+LK_FUNCTION int lk_crossing(uint2 planes, uint32_t slot, float slope, float offset) {
+    uint32_t plane = (slot < 4 ? planes.x : planes.y) >> (slot % 4 * 8) & 255u;
+    return as_int(mad((float)plane, slope, offset));
 }
 
-// The bits of the node's contents that belong to boxes which the ray meets.
+// The bits of the node's contents that belong to boxes which the ray meets. The rows are those of
+// an lk_tree_node.
 LK_FUNCTION uint32_t lk_meet_boxes(const lk_slab_ray *ray, __global const uint4 *node, float start,
                                    float end) {
     float4 head = as_float4(node[0]);
@@ -137,18 +124,18 @@ LK_FUNCTION uint32_t lk_meet_boxes(const lk_slab_ray *ray, __global const uint4 
     // Rounding, here and in the triangle test, grows with the distance to the furthest corner.
     float3 reach = mad(step, (float3)(255.0f), fabs(distance));
     float margin = fmax(fmax(reach.x, reach.y), reach.z) * 0x1p-20f;
-    lk_slabs x = lk_slabs_of(node[2], distance.x, step.x, margin, ray->inverse.x, BIAS & 1);
-    lk_slabs y = lk_slabs_of(node[3], distance.y, step.y, margin, ray->inverse.y, BIAS & 2);
-    lk_slabs z = lk_slabs_of(node[4], distance.z, step.z, margin, ray->inverse.z, BIAS & 4);
+    lk_slabs x = lk_slabs_of(node[2], distance.x, step.x, margin, ray->inverse.x);
+    lk_slabs y = lk_slabs_of(node[3], distance.y, step.y, margin, ray->inverse.y);
+    lk_slabs z = lk_slabs_of(node[4], distance.z, step.z, margin, ray->inverse.z);
     uint32_t met = 0;
 #pragma unroll
     for (uint32_t slot = 0; slot < LK_TREE_WIDTH; slot++) {
-        int entry = max(max(lk_crossing(x.entries, slot, x.slope, x.entry_offset, BIAS & 1),
-                            lk_crossing(y.entries, slot, y.slope, y.entry_offset, BIAS & 2)),
-                        max(lk_crossing(z.entries, slot, z.slope, z.entry_offset, BIAS & 4), as_int(start)));
-        int exit = min(min(lk_crossing(x.exits, slot, x.slope, x.exit_offset, BIAS & 1),
-                           lk_crossing(y.exits, slot, y.slope, y.exit_offset, BIAS & 2)),
-                       min(lk_crossing(z.exits, slot, z.slope, z.exit_offset, BIAS & 4), as_int(end)));
+        int entry = max(max(lk_crossing(x.entries, slot, x.slope, x.entry_offset),
+                            lk_crossing(y.entries, slot, y.slope, y.entry_offset)),
+                        max(lk_crossing(z.entries, slot, z.slope, z.entry_offset), as_int(start)));
+        int exit = min(min(lk_crossing(x.exits, slot, x.slope, x.exit_offset),
+                           lk_crossing(y.exits, slot, y.slope, y.exit_offset)),
+                       min(lk_crossing(z.exits, slot, z.slope, z.exit_offset), as_int(end)));
         if (entry <= exit) {
             met |= 1u << (LK_INNER_SHIFT + slot) | 7u << (LK_LEAF_TRIANGLES * slot);
         }
@@ -184,99 +171,100 @@ LK_FUNCTION uint32_t lk_take_sibling(lk_siblings *siblings, uint32_t octant) {
     return siblings->first_row + LK_NODE_ROWS * lk_bits_below(siblings->slots >> 8, slot);
 }
 
+// What a ray has yet to look at, but for the stack.
+typedef struct lk_agenda {
+    lk_siblings siblings; // none are waiting only if the stack is empty too
+    uint32_t stack_size;
+    uint32_t contents, first_triangle_row; // of the last node
+    uint32_t triangles;                    // the bits of its contents that are waiting
+} lk_agenda;
+
+LK_FUNCTION bool lk_any_waiting(lk_siblings siblings) {
+    return siblings.slots & 255u;
+}
+
+// Each level of the tree puts at most one entry on the stack.
+LK_FUNCTION void lk_visit_node(__global const uint4 *rows, const lk_slab_ray *ray, float start,
+                               float end, lk_agenda *agenda, lk_siblings *stack) {
+    __global const uint4 *node = rows + lk_take_sibling(&agenda->siblings, ray->octant);
+    uint32_t met = lk_meet_boxes(ray, node, start, end);
+    uint32_t first_row = node[1].z;
+    agenda->contents = node[1].w;
+    uint32_t inner = agenda->contents >> LK_INNER_SHIFT;
+    agenda->first_triangle_row = first_row + LK_NODE_ROWS * popcount(inner);
+    agenda->triangles = met & ((1u << LK_INNER_SHIFT) - 1);
+    if (met >> LK_INNER_SHIFT) {
+        if (lk_any_waiting(agenda->siblings)) {
+            stack[agenda->stack_size++] = agenda->siblings;
+        }
+        agenda->siblings.first_row = first_row;
+        agenda->siblings.slots = lk_order_slots(met >> LK_INNER_SHIFT, ray->octant) | inner << 8;
+    } else if (!lk_any_waiting(agenda->siblings) && agenda->stack_size > 0) {
+        agenda->siblings = stack[--agenda->stack_size];
+    }
+}
+
+// Takes one of the waiting triangles, and returns its first row.
+LK_FUNCTION uint32_t lk_take_triangle(lk_agenda *agenda) {
+    uint32_t place = lk_bits_below(agenda->contents, lk_lowest_bit(agenda->triangles));
+    agenda->triangles &= agenda->triangles - 1;
+    return agenda->first_triangle_row + LK_TRIANGLE_ROWS * place;
+}
+
 typedef struct lk_finding {
     lk_hit hit;
     lk_blocking blocking;
 } lk_finding;
 
-// Notes what a triangle does to the ray. A shadow ray keeps its length until something is solid.
+// Notes what a triangle does to the ray. A shadow ray keeps its length, and ends on what is solid.
 LK_FUNCTION void lk_note_hit(const lk_data *data, lk_hit hit, float start, bool shadow,
                              lk_finding *found) {
-    bool wins_tie = !shadow && hit.t == found->hit.t && found->hit.triangle != LK_NONE &&
+    bool wins_tie = hit.t == found->hit.t && found->hit.triangle != LK_NONE &&
                     hit.triangle < found->hit.triangle;
     if (!(hit.t > start && (hit.t < found->hit.t || wins_tie))) {
         return;
     }
     lk_blocking blocking = LK_SOLID;
-#ifndef NOMASK
     if (hit.triangle >= data->tracer->opaque_count) {
         blocking = lk_blocking_at(data, hit.triangle, hit.u, hit.v);
     }
-#endif
-    if (blocking != LK_CLEAR) {
+    if (blocking != LK_CLEAR && shadow) {
         found->blocking = blocking;
-        if (!shadow) {
-            found->hit = hit;
-        }
+    } else if (blocking != LK_CLEAR) {
+        found->hit = hit;
     }
 }
 
 #ifndef WALK
 #define WALK LK_FUNCTION
 #endif
-#ifndef LOOP
-#define LOOP 0
-#endif
 WALK lk_finding lk_walk(const lk_data *data, lk_ray ray, bool shadow) {
     lk_finding found = {{LK_NONE, ray.end, 0.0f, 0.0f, 0}, LK_CLEAR};
+    if (!lk_is_traceable(ray)) {
+        return found;
+    }
     float3 origin = (float3)(ray.origin.x, ray.origin.y, ray.origin.z);
     float3 direction = (float3)(ray.direction.x, ray.direction.y, ray.direction.z);
     float largest = lk_largest(lk_abs(ray.direction));
     float start = lk_max(ray.start, 0.0f);
-    if (!lk_is_traceable(ray)) {
-        return found;
-    }
     lk_slab_ray slab_ray = lk_slab_ray_of(origin, direction, largest);
     lk_sheared_ray sheared_ray = lk_sheared_ray_of(origin, direction, largest);
     __global const uint4 *rows = data->tracer->rows;
 
     lk_siblings stack[LK_TREE_DEPTH];
-    uint32_t depth = 0;
-    lk_siblings siblings = {0, 1};
-    uint32_t triangles = 0, contents = 0, first_triangle = 0;
-#ifdef COUNT
-    float nodes = 0, tests = 0;
-#endif
-#define VISIT \
-        { __global const uint4 *node = rows + lk_take_sibling(&siblings, slab_ray.octant); \
-        uint32_t met = lk_meet_boxes(&slab_ray, node, start, found.hit.t); \
-        uint4 tail = node[1]; \
-        contents = tail.w; \
-        first_triangle = tail.z + LK_NODE_ROWS * popcount(contents >> LK_INNER_SHIFT); \
-        triangles = met & 0xffffff; \
-        if (met >> LK_INNER_SHIFT) { \
-            if (siblings.slots & 255) stack[depth++] = siblings; \
-            siblings.first_row = tail.z; \
-            siblings.slots = lk_order_slots(met >> LK_INNER_SHIFT, slab_ray.octant) | contents >> LK_INNER_SHIFT << 8; \
-        } else if (!(siblings.slots & 255) && depth) siblings = stack[--depth]; }
-#define TEST \
-        { uint32_t place = lk_bits_below(contents, lk_lowest_bit(triangles)); \
-            triangles &= triangles - 1; \
-            lk_hit hit; \
-            if (lk_meet_triangle(&sheared_ray, rows + (first_triangle + LK_TRIANGLE_ROWS * place), &hit)) { \
-                lk_note_hit(data, hit, start, shadow, &found); \
-                if (shadow && found.blocking == LK_SOLID) { triangles = 0; siblings.slots = 0; } \
-            } }
-#ifdef COUNT
-    do { VISIT nodes++; while (triangles) { TEST tests++; } } while (siblings.slots & 255);
-    found.hit.u = nodes; found.hit.v = tests;
-#elif LOOP == 0
-    do { VISIT while (triangles) TEST } while (siblings.slots & 255);
-#elif LOOP == 1
-    do { if (!triangles) VISIT if (triangles) TEST } while (triangles | (siblings.slots & 255));
-#elif LOOP == 2
-    do { if (!triangles) VISIT
-#pragma unroll 1
-      for (int i = 0; i < 2 && triangles; i++) TEST } while (triangles | (siblings.slots & 255));
-#elif LOOP == 3
-    do { do VISIT while (!triangles && (siblings.slots & 255)); while (triangles) TEST } while (siblings.slots & 255);
-#elif LOOP == 4
+    lk_agenda agenda = {.siblings = {.first_row = 0, .slots = 1}};
+    // At most one node and one triangle to a turn, so that neighbouring rays wait little for a ray
+    // that has many triangles to test.
     do {
-#pragma unroll 1
-      for (int i = 0; i < 2 && !triangles && (siblings.slots & 255); i++) VISIT
-#pragma unroll 1
-      for (int i = 0; i < 3 && triangles; i++) TEST } while (triangles | (siblings.slots & 255));
-#endif
+        if (!agenda.triangles) {
+            lk_visit_node(rows, &slab_ray, start, found.hit.t, &agenda, stack);
+        }
+        lk_hit hit;
+        if (agenda.triangles &&
+            lk_meet_triangle(&sheared_ray, rows + lk_take_triangle(&agenda), &hit)) {
+            lk_note_hit(data, hit, start, shadow, &found);
+        }
+    } while (found.blocking != LK_SOLID && (agenda.triangles || lk_any_waiting(agenda.siblings)));
     return found;
 }
 

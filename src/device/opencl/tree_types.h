@@ -29,7 +29,7 @@ typedef struct lk_tree_node {
     uint32_t contents;
     uint8_t planes[3][2][LK_TREE_WIDTH]; // by axis, low or high, and slot: origin + plane × step
 } lk_tree_node;
-LK_CHECK_SIZE(lk_tree_node, LK_NODE_ROWS * LK_ROW_SIZE);
+LK_CHECK_SIZE(lk_tree_node, LK_NODE_ROWS *LK_ROW_SIZE);
 
 // A triangle has a row for each axis, so a ray reorders the axes just by where it reads.
 typedef struct lk_triangle_row {
