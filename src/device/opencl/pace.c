@@ -2,9 +2,10 @@
 
 static const double AIMED_SECONDS = 0.015;
 
-// A launch that does not fill the device takes as long as its slowest item, whatever its size.
-// Such launches may grow past the aim, or slow items would leave most of the device idle.
-static const double TOLERATED_SECONDS = 0.05;
+// A launch takes at least as long as its slowest item, which a launch that does not fill the
+// device measures. The aim rises to a few times that, or most of the device would wait for it.
+static const double SLOWEST_ITEMS_PER_LAUNCH = 3;
+static const double HIGHEST_AIM = 0.05;
 static const uint32_t GPU_ITEMS_PER_UNIT = 1024;
 
 // One cheap launch is believed only this far. A costly one is believed at once.
@@ -30,12 +31,18 @@ lk_launch lk_deal_items(uint32_t first, uint32_t count) {
 lk_pace lk_first_pace(uint32_t compute_units, uint32_t group_size, bool is_gpu) {
     uint32_t least = compute_units * group_size;
     uint32_t full = is_gpu ? compute_units * GPU_ITEMS_PER_UNIT : least;
-    return (lk_pace){.group_size = group_size, .least = least, .full = full, .size = least};
+    return (lk_pace){.group_size = group_size,
+                     .least = least,
+                     .full = full,
+                     .size = least,
+                     .aim = AIMED_SECONDS};
 }
 
 lk_pace lk_next_pace(lk_pace pace, double seconds) {
-    double cost = fmax(seconds, 1e-6) / pace.size;
-    double size = fmax(AIMED_SECONDS / cost, fmin(TOLERATED_SECONDS / cost, pace.full));
+    if (pace.size <= pace.full) {
+        pace.aim = fmax(pace.aim, fmin(SLOWEST_ITEMS_PER_LAUNCH * seconds, HIGHEST_AIM));
+    }
+    double size = pace.size * pace.aim / fmax(seconds, 1e-6);
     size = fmin(size, fmin(FASTEST_GROWTH * pace.size, LARGEST_LAUNCH));
     pace.size = (uint32_t)fmax(size, pace.least) / pace.group_size * pace.group_size;
     return pace;

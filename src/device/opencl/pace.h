@@ -12,6 +12,7 @@ typedef struct lk_pace {
     uint32_t least;      // a group for each compute unit: fewer work items would end no sooner
     uint32_t full;       // enough work items to keep the device busy
     uint32_t size;       // of the next launch
+    double aim;          // seconds for a launch
 } lk_pace;
 
 lk_pace lk_first_pace(uint32_t compute_units, uint32_t group_size, bool is_gpu);
