@@ -28,8 +28,9 @@ json_t *lk_store_view(lk_draft *draft, const lk_gltf_accessor *values, lk_select
 // Takes over `accessor`, which already says what type the values have.
 static json_t *add_accessor(lk_draft *draft, json_t *accessor, const lk_gltf_accessor *values,
                             lk_selection selection, lk_view_target target) {
-    lk_draft_set(draft, accessor, "count", json_integer(selection.count));
-    lk_draft_set(draft, accessor, "bufferView", lk_store_view(draft, values, selection, target));
+    lk_set_member(draft->context, accessor, "count", json_integer(selection.count));
+    lk_set_member(draft->context, accessor, "bufferView",
+                  lk_store_view(draft, values, selection, target));
     return lk_draft_add_accessor(draft, accessor);
 }
 
@@ -39,7 +40,7 @@ json_t *lk_store_accessor(lk_draft *draft, const lk_gltf_accessor *values, lk_se
     json_t *accessor = json_pack("{sssi}", "type", types[values->components - 1], "componentType",
                                  (int)values->component_type);
     if (values->normalized) {
-        lk_draft_set(draft, accessor, "normalized", json_true());
+        lk_set_member(draft->context, accessor, "normalized", json_true());
     }
     return add_accessor(draft, accessor, values, selection, target);
 }
@@ -58,15 +59,15 @@ static double stored_number(const lk_gltf_accessor *values, const uint8_t *bytes
     size_t size = values->element_size / values->components;
     memcpy(&number, bytes + component * size, size);
     switch (values->component_type) {
-    case LK_STORED_BYTE:
+    case LK_GL_BYTE:
         return number.i8;
-    case LK_STORED_UNSIGNED_BYTE:
+    case LK_GL_UNSIGNED_BYTE:
         return number.u8;
-    case LK_STORED_SHORT:
+    case LK_GL_SHORT:
         return number.i16;
-    case LK_STORED_UNSIGNED_SHORT:
+    case LK_GL_UNSIGNED_SHORT:
         return number.u16;
-    case LK_STORED_UNSIGNED_INT:
+    case LK_GL_UNSIGNED_INT:
         return number.u32;
     default:
         return number.f32;
@@ -75,8 +76,8 @@ static double stored_number(const lk_gltf_accessor *values, const uint8_t *bytes
 
 static json_t *bound_number(const lk_gltf_accessor *values, double bound) {
     double finite = isfinite(bound) ? bound : 0;
-    return values->component_type == LK_STORED_FLOAT ? json_real(finite)
-                                                     : json_integer((json_int_t)finite);
+    return values->component_type == LK_GL_FLOAT ? json_real(finite)
+                                                 : json_integer((json_int_t)finite);
 }
 
 static void add_bounds(lk_draft *draft, json_t *accessor, const lk_gltf_accessor *values,
@@ -88,8 +89,8 @@ static void add_bounds(lk_draft *draft, json_t *accessor, const lk_gltf_accessor
             low = number < low ? number : low;
             high = number > high ? number : high;
         }
-        lk_draft_append(draft, accessor, "min", bound_number(values, low));
-        lk_draft_append(draft, accessor, "max", bound_number(values, high));
+        lk_append_item(draft->context, accessor, "min", bound_number(values, low));
+        lk_append_item(draft->context, accessor, "max", bound_number(values, high));
     }
 }
 
@@ -126,13 +127,13 @@ json_t *lk_store_attributes(lk_draft *draft, json_t *attributes, lk_selection se
     json_object_foreach(attributes, name, number) {
         lk_arena scratch = {0};
         lk_gltf_accessor values;
-        json_int_t index = json_is_integer(number) ? json_integer_value(number) : -1;
+        json_int_t index = lk_whole_value(draft->context, number, name);
         if (lk_gltf_read_accessor(draft->context, &scratch, draft->source, index, &values) &&
             check_selection(draft->context, name, &values, selection)) {
             json_t *original = lk_item_at(draft->source->root, "accessors", (size_t)index);
             bool is_position = strcmp(name, "POSITION") == 0;
-            lk_draft_set(draft, copies, name,
-                         copy_accessor(draft, original, is_position, &values, selection, target));
+            lk_set_member(draft->context, copies, name,
+                          copy_accessor(draft, original, is_position, &values, selection, target));
         }
         lk_arena_free(&scratch);
     }

@@ -30,20 +30,6 @@ void lk_draft_free(lk_draft *draft) {
     lk_gltf_free(&draft->document);
 }
 
-void lk_draft_set(lk_draft *draft, json_t *object, const char *key, json_t *value) {
-    check_memory(draft, json_object_set_new(object, key, value) == 0);
-}
-
-size_t lk_draft_append(lk_draft *draft, json_t *object, const char *key, json_t *value) {
-    if (!json_is_array(json_object_get(object, key))) {
-        lk_draft_set(draft, object, key, json_array());
-    }
-    json_t *list = json_object_get(object, key);
-    size_t number = json_array_size(list);
-    check_memory(draft, json_array_append_new(list, value) == 0);
-    return number;
-}
-
 json_t *lk_item_at(const json_t *object, const char *key, size_t number) {
     return json_array_get(json_object_get(object, key), number);
 }
@@ -63,7 +49,7 @@ static void replace_item(lk_draft *draft, const char *key, size_t number, json_t
 static json_t *add_item(lk_draft *draft, const char *key, json_t *free_numbers, json_t *item) {
     size_t free_count = json_array_size(free_numbers);
     if (free_count == 0) {
-        return json_integer((json_int_t)lk_draft_append(draft, draft->document.root, key, item));
+        return json_integer(lk_append_item(draft->context, draft->document.root, key, item));
     }
     json_t *number = json_incref(json_array_get(free_numbers, free_count - 1));
     json_array_remove(free_numbers, free_count - 1);
@@ -97,10 +83,10 @@ json_t *lk_draft_add_view(lk_draft *draft, lk_bytes contents, size_t stride,
                           lk_view_target target) {
     json_t *view = new_view(draft, contents);
     if (stride) {
-        lk_draft_set(draft, view, "byteStride", json_integer((json_int_t)stride));
+        lk_set_member(draft->context, view, "byteStride", json_integer((json_int_t)stride));
     }
     if (target != LK_VIEW_OTHER) {
-        lk_draft_set(draft, view, "target", json_integer(target));
+        lk_set_member(draft->context, view, "target", json_integer(target));
     }
     return add_item(draft, "bufferViews", draft->free_views, view);
 }
@@ -111,7 +97,7 @@ json_t *lk_draft_add_accessor(lk_draft *draft, json_t *accessor) {
 
 void lk_draft_drop_accessor(lk_draft *draft, size_t number) {
     json_t *one_zero =
-        json_pack("{sisiss}", "componentType", LK_STORED_FLOAT, "count", 1, "type", "SCALAR");
+        json_pack("{sisiss}", "componentType", LK_GL_FLOAT, "count", 1, "type", "SCALAR");
     drop_item(draft, "accessors", draft->free_accessors, number, one_zero);
 }
 

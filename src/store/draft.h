@@ -3,7 +3,8 @@
 #ifndef LK_STORE_DRAFT_H
 #define LK_STORE_DRAFT_H
 
-#include "import/gltf.h"
+#include "import/constants.h"
+#include "import/document.h"
 
 typedef struct lk_draft {
     lk_context *context;
@@ -14,31 +15,16 @@ typedef struct lk_draft {
     json_t *free_accessors, *free_views; // numbers to use again
 } lk_draft;
 
-// Component types, as glTF numbers them.
-enum {
-    LK_STORED_BYTE = 5120,
-    LK_STORED_UNSIGNED_BYTE = 5121,
-    LK_STORED_SHORT = 5122,
-    LK_STORED_UNSIGNED_SHORT = 5123,
-    LK_STORED_UNSIGNED_INT = 5125,
-    LK_STORED_FLOAT = 5126,
-};
-
 // What a bufferView is for, as glTF numbers it.
 typedef enum lk_view_target {
     LK_VIEW_OTHER = 0,
-    LK_VIEW_VERTICES = 34962,
-    LK_VIEW_INDICES = 34963,
+    LK_VIEW_VERTICES = LK_GL_ARRAY_BUFFER,
+    LK_VIEW_INDICES = LK_GL_ELEMENT_ARRAY_BUFFER,
 } lk_view_target;
 
 // Free the draft after a failure too.
 bool lk_draft_open(lk_context *context, const lk_gltf *source, lk_draft *draft);
 void lk_draft_free(lk_draft *draft);
-
-// These two take over the reference to `value`. Appending makes a missing list, and returns the
-// new item's number.
-void lk_draft_set(lk_draft *draft, json_t *object, const char *key, json_t *value);
-size_t lk_draft_append(lk_draft *draft, json_t *object, const char *key, json_t *value);
 
 // Item `number` of the list `key` in `object`, or NULL.
 json_t *lk_item_at(const json_t *object, const char *key, size_t number);

@@ -66,9 +66,9 @@ static bool embed_images(lk_draft *draft) {
                            "image %zu (%.100s) is not PNG, JPEG, WebP, KTX2, AVIF or DDS", i, uri);
         }
         json_object_del(image, "uri");
-        lk_draft_set(draft, image, "bufferView",
-                     lk_draft_add_view(draft, contents, 0, LK_VIEW_OTHER));
-        lk_draft_set(draft, image, "mimeType", json_string(type));
+        lk_set_member(draft->context, image, "bufferView",
+                      lk_draft_add_view(draft, contents, 0, LK_VIEW_OTHER));
+        lk_set_member(draft->context, image, "mimeType", json_string(type));
     }
     return !lk_failed(draft->context);
 }
@@ -145,19 +145,20 @@ static void join_ranges(range_list *ranges) {
 static bool describe_joined_buffer(lk_draft *draft, const range_list *ranges) {
     for (size_t i = 0; i < ranges->count; i++) {
         const range *item = &ranges->items[i];
-        lk_draft_set(draft, item->owner, "buffer", json_integer(0));
-        lk_draft_set(draft, item->owner, "byteOffset",
-                     json_integer((json_int_t)item->joined_start));
+        lk_set_member(draft->context, item->owner, "buffer", json_integer(0));
+        lk_set_member(draft->context, item->owner, "byteOffset",
+                      json_integer((json_int_t)item->joined_start));
     }
     json_t *root = draft->document.root;
     json_t *first = lk_item_at(root, "buffers", 0);
     json_t *buffer = json_is_object(first) ? json_incref(first) : json_object();
     json_object_del(buffer, "uri");
     lk_remove_extension(buffer, "EXT_meshopt_compression");
-    lk_draft_set(draft, buffer, "byteLength", json_integer((json_int_t)ranges->joined_size));
+    lk_set_member(draft->context, buffer, "byteLength",
+                  json_integer((json_int_t)ranges->joined_size));
     json_object_del(root, "buffers");
     if (ranges->joined_size) {
-        lk_draft_append(draft, root, "buffers", json_incref(buffer));
+        lk_append_item(draft->context, root, "buffers", json_incref(buffer));
     }
     json_decref(buffer);
     return !lk_failed(draft->context);

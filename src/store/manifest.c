@@ -1,10 +1,10 @@
 #include "store/manifest.h"
 
+#include "import/fields.h"
 #include "store/output.h"
 
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -156,9 +156,7 @@ static bool read_list(const reader *r, const json_t *list, const char *item_name
                       bool (*read_item)(const reader *, json_t *, size_t)) {
     for (size_t i = 0; i < json_array_size(list); i++) {
         if (!read_item(r, json_array_get(list, i), i)) {
-            char culprit[64];
-            snprintf(culprit, sizeof culprit, "%s %zu", item_name, i);
-            return lk_blame(r->context, culprit);
+            return lk_blame_item(r->context, item_name, NULL, (int64_t)i);
         }
     }
     return true;

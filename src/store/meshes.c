@@ -12,7 +12,7 @@ static bool check_attributes(lk_context *context, const lk_gltf *source, json_t 
     json_object_foreach(attributes, name, number) {
         lk_arena scratch = {0};
         lk_gltf_accessor values;
-        json_int_t index = json_is_integer(number) ? json_integer_value(number) : -1;
+        json_int_t index = lk_whole_value(context, number, name);
         bool readable = lk_gltf_read_accessor(context, &scratch, source, index, &values);
         lk_arena_free(&scratch);
         if (!readable) {
@@ -43,9 +43,7 @@ bool lk_check_meshes(lk_context *context, const lk_gltf *source) {
     json_array_foreach(json_object_get(source->root, "meshes"), m, mesh) {
         json_array_foreach(json_object_get(mesh, "primitives"), p, primitive) {
             if (!check_primitive(context, source, primitive)) {
-                char culprit[64];
-                snprintf(culprit, sizeof culprit, "mesh %zu, primitive %zu", m, p);
-                return lk_blame(context, culprit);
+                return lk_blame_item(context, "mesh", mesh, (int64_t)m);
             }
         }
     }
@@ -101,7 +99,7 @@ static uint32_t free_uv_set(const json_t *mesh) {
 static json_t *store_uvs(lk_draft *draft, const float *uvs, uint32_t count) {
     lk_gltf_accessor values = {
         .components = 2,
-        .component_type = LK_STORED_FLOAT,
+        .component_type = LK_GL_FLOAT,
         .element_size = 2 * sizeof *uvs,
         .elements = (const uint8_t *)uvs,
     };
@@ -121,11 +119,11 @@ static void add_uv_sets(lk_draft *draft, lk_arena *scratch, json_t *attributes,
                 lk_allocate(draft->context, scratch, vertices->vertex_count, 2 * sizeof *zeros);
             zeros_number = zeros ? store_uvs(draft, zeros, vertices->vertex_count) : NULL;
         }
-        lk_draft_set(draft, attributes, name_set(set).text, json_incref(zeros_number));
+        lk_set_member(draft->context, attributes, name_set(set).text, json_incref(zeros_number));
     }
     json_decref(zeros_number);
-    lk_draft_set(draft, attributes, name_set(uv_set).text,
-                 store_uvs(draft, vertices->uvs, vertices->vertex_count));
+    lk_set_member(draft->context, attributes, name_set(uv_set).text,
+                  store_uvs(draft, vertices->uvs, vertices->vertex_count));
 }
 
 static json_t *store_indices(lk_draft *draft, const lk_reindexed *vertices, uint32_t count) {
@@ -133,7 +131,7 @@ static json_t *store_indices(lk_draft *draft, const lk_reindexed *vertices, uint
     bool narrow = vertices->vertex_count <= UINT16_MAX;
     lk_gltf_accessor values = {
         .components = 1,
-        .component_type = narrow ? LK_STORED_UNSIGNED_SHORT : LK_STORED_UNSIGNED_INT,
+        .component_type = narrow ? LK_GL_UNSIGNED_SHORT : LK_GL_UNSIGNED_INT,
         .element_size = narrow ? 2 : 4,
         .elements = (const uint8_t *)vertices->indices,
     };
@@ -165,14 +163,14 @@ static json_t *store_primitive(lk_draft *draft, const json_t *original,
         json_t *attributes = lk_store_attributes(draft, json_object_get(original, "attributes"),
                                                  sources, LK_VIEW_VERTICES);
         add_uv_sets(draft, &scratch, attributes, &vertices, uv_set);
-        lk_draft_set(draft, primitive, "attributes", attributes);
-        lk_draft_set(draft, primitive, "indices",
-                     store_indices(draft, &vertices, 3 * mapped->count));
+        lk_set_member(draft->context, primitive, "attributes", attributes);
+        lk_set_member(draft->context, primitive, "indices",
+                      store_indices(draft, &vertices, 3 * mapped->count));
         size_t i = 0;
         json_t *target = NULL;
         json_array_foreach(json_object_get(original, "targets"), i, target) {
-            lk_draft_append(draft, primitive, "targets",
-                            lk_store_attributes(draft, target, sources, LK_VIEW_VERTICES));
+            lk_append_item(draft->context, primitive, "targets",
+                           lk_store_attributes(draft, target, sources, LK_VIEW_VERTICES));
         }
     }
     lk_arena_free(&scratch);
@@ -212,10 +210,10 @@ static void store_primitives(lk_draft *draft, const json_t *original, const lk_s
             if (mapped.count) {
                 json_t *lightmapped = store_primitive(draft, item, &mapped, stored->uv_set);
                 stored->primitives[stored->primitive_count++] =
-                    (uint32_t)lk_draft_append(draft, mesh, "primitives", lightmapped);
+                    (uint32_t)lk_append_item(draft->context, mesh, "primitives", lightmapped);
             }
         } else if (unwrap->triangles[0] == 0) {
-            lk_draft_append(draft, mesh, "primitives", json_deep_copy(item));
+            lk_append_item(draft->context, mesh, "primitives", json_deep_copy(item));
         }
     }
 }
@@ -231,7 +229,7 @@ bool lk_store_mesh(lk_draft *draft, const lk_scene_data *scene, const lk_unwrap 
         return false;
     }
     json_t *mesh = lk_item_at(draft->document.root, "meshes", stored->number);
-    lk_draft_set(draft, mesh, "primitives", json_array());
+    lk_set_member(draft->context, mesh, "primitives", json_array());
     store_primitives(draft, original, decoded, unwrap, mesh, stored);
     return !lk_failed(draft->context);
 }

@@ -75,7 +75,7 @@ static bool number_meshes(model *m) {
         } else {
             json_t *copy = json_copy(lk_item_at(root, "meshes", unwrap->mesh));
             json_object_del(copy, "primitives");
-            m->meshes[i].number = lk_draft_append(&m->draft, root, "meshes", copy);
+            m->meshes[i].number = lk_append_item(m->draft.context, root, "meshes", copy);
         }
     }
     return !lk_failed(m->draft.context);
@@ -83,7 +83,7 @@ static bool number_meshes(model *m) {
 
 static void set_mesh(model *m, json_t *node, uint32_t placement) {
     size_t mesh = m->meshes[m->layout->placements[placement].unwrap].number;
-    lk_draft_set(&m->draft, node, "mesh", json_integer((json_int_t)mesh));
+    lk_set_member(m->draft.context, node, "mesh", json_integer((json_int_t)mesh));
 }
 
 // The parent's instancing, cut down to the instances of some placements.
@@ -96,9 +96,9 @@ static json_t *select_instances(model *m, const json_t *extension, lk_selection 
         numbers[i] = placed_instance(m, placements.numbers[i])->number;
     }
     json_t *copy = json_deep_copy(extension);
-    lk_draft_set(&m->draft, copy, "attributes",
-                 lk_store_attributes(&m->draft, json_object_get(extension, "attributes"),
-                                     (lk_selection){numbers, placements.count}, LK_VIEW_OTHER));
+    lk_set_member(m->draft.context, copy, "attributes",
+                  lk_store_attributes(&m->draft, json_object_get(extension, "attributes"),
+                                      (lk_selection){numbers, placements.count}, LK_VIEW_OTHER));
     return json_pack("{so}", instancing, copy);
 }
 
@@ -107,19 +107,20 @@ static void add_child(model *m, json_t *parent, uint32_t part, lk_selection plac
     json_t *child = json_object();
     const char *name = json_string_value(json_object_get(parent, "name"));
     if (name) {
-        lk_draft_set(draft, child, "name", json_sprintf("%s_part%u", name, part));
+        lk_set_member(draft->context, child, "name", json_sprintf("%s_part%u", name, part));
     }
     set_mesh(m, child, placements.numbers[0]);
     json_t *weights = json_object_get(parent, "weights");
     if (weights) {
-        lk_draft_set(draft, child, "weights", json_incref(weights));
+        lk_set_member(draft->context, child, "weights", json_incref(weights));
     }
     json_t *extension = json_object_get(json_object_get(parent, "extensions"), instancing);
     if (extension) {
-        lk_draft_set(draft, child, "extensions", select_instances(m, extension, placements));
+        lk_set_member(draft->context, child, "extensions",
+                      select_instances(m, extension, placements));
     }
-    size_t number = lk_draft_append(draft, draft->document.root, "nodes", child);
-    lk_draft_append(draft, parent, "children", json_integer((json_int_t)number));
+    json_int_t number = lk_append_item(draft->context, draft->document.root, "nodes", child);
+    lk_append_item(draft->context, parent, "children", json_integer(number));
     for (uint32_t i = 0; i < placements.count; i++) {
         m->seats[placements.numbers[i]] = (seat){(uint32_t)number, i};
     }

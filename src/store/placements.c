@@ -193,9 +193,7 @@ static bool place_instances(rebuilder *r) {
     for (uint32_t i = 0; i < r->scene->instance_count; i++) {
         const lk_scene_instance *instance = &r->scene->instances[i];
         if (r->scene->meshes[instance->mesh].triangle_count && !place_instance(r, i)) {
-            char culprit[64];
-            snprintf(culprit, sizeof culprit, "node %u", instance->node);
-            return lk_blame(r->context, culprit);
+            return lk_blame_item(r->context, "node", NULL, instance->node);
         }
     }
     size_t count = r->manifest->placement_count;

@@ -148,7 +148,8 @@ static void move_accessor(lk_draft *draft, size_t number, json_t *accessor) {
     if (lk_gltf_read_accessor(draft->context, &scratch, draft->source, (json_int_t)number,
                               &values)) {
         lk_selection all = {.count = values.count};
-        lk_draft_set(draft, accessor, "bufferView", lk_store_view(draft, &values, all, target));
+        lk_set_member(draft->context, accessor, "bufferView",
+                      lk_store_view(draft, &values, all, target));
         json_object_del(accessor, "byteOffset");
     }
     lk_arena_free(&scratch);
