@@ -135,7 +135,7 @@ static lk_vec3 faint_dusk(double x, double y) {
     return lk_scale(dusk(x, y), 1e-12f);
 }
 
-static const float SHADE = 1.0f / 300;
+static float shade;
 static double shadow_turn, shadow_shift;
 
 static double depth_in_sun(double x, double y) {
@@ -143,7 +143,7 @@ static double depth_in_sun(double x, double y) {
 }
 
 static lk_vec3 hard_shadow(double x, double y) {
-    return lk_splat(depth_in_sun(x, y) > 0 ? 1 : SHADE);
+    return lk_splat(depth_in_sun(x, y) > 0 ? 1 : shade);
 }
 
 static lk_vec3 two_rooms(double x, double y) {
@@ -292,7 +292,8 @@ static void check_shadow(const tiled_floor *f) {
         for (int step = 0; step < 4 * STEPS; step++) {
             lk_vec2 point = rim_point(&f->tiles[tile], step);
             float light = read_tile(f, tile, point).x;
-            assert_true(light > 0.95f * SHADE && light < 1.05f);
+            assert_near(fminf(light / shade, 1), 1, 0.05);
+            assert_near(fmaxf(light, 1), 1, 0.05);
             if (fabs(depth_in_sun(point.x, point.y)) > 2.2) {
                 assert_near(light / hard_shadow(point.x, point.y).x, 1, 0.05);
             }
@@ -302,9 +303,11 @@ static void check_shadow(const tiled_floor *f) {
 
 static void a_hard_shadow_leaves_no_speck_or_halo(void **state) {
     (void)state;
+    const float shades[] = {1.0f / 300, 0.2f, 0.6f};
     const double turns[] = {0, 0.03, 0.1, 0.4, 0.785, 1.3, 1.54, 1.571, 2.5, 3.1, 3.1416, 4.7};
-    for (size_t i = 0; i < 3 * LK_COUNT_OF(turns); i++) {
-        shadow_turn = turns[i / 3];
+    for (size_t i = 0; i < 3 * 3 * LK_COUNT_OF(turns); i++) {
+        shadow_turn = turns[i / 9];
+        shade = shades[i / 3 % 3];
         shadow_shift = 0.45 * (double)(i % 3);
         tiled_floor f = light_floor(hard_shadow, 0.01);
         stitch(&f, false);

@@ -99,6 +99,25 @@ static int8_t slope_along(const sheet *s, int32_t x, int32_t y, int32_t dx, int3
     return (int8_t)(slope / light * SLOPE_STEPS + copysignf(0.5f, slope));
 }
 
+// Along a shadow's edge a run can look like a gentle slope; the texels beside it tell otherwise.
+static bool is_at_shadow_edge(const sheet *s, int32_t x, int32_t y) {
+    float light = lk_brightness(*light_at(s, x, y));
+    for (int32_t row = y - 1; row <= y + 1; row++) {
+        for (int32_t column = x - 1; column <= x + 1; column++) {
+            if (coverage_at(s, column, row) > 0 &&
+                fabsf(lk_brightness(*light_at(s, column, row)) - light) > STEEPEST * light) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static note note_rim(const sheet *s, int32_t x, int32_t y) {
+    note n = {.slopes = {slope_along(s, x, y, 1, 0), slope_along(s, x, y, 0, 1)}};
+    return (n.slopes[0] || n.slopes[1]) && is_at_shadow_edge(s, x, y) ? (note){0} : n;
+}
+
 static int covered_in_column(const sheet *s, int32_t x, int32_t y) {
     return (coverage_at(s, x, y - 1) > 0) + (coverage_at(s, x, y) > 0) +
            (coverage_at(s, x, y + 1) > 0);
@@ -117,7 +136,7 @@ static void take_notes(void *data, size_t begin, size_t end) {
             if (!(coverage > 0)) {
                 n.distance = covered > 0 ? 1 : FAR;
             } else if (coverage < WHOLE || covered < 9) {
-                n = (note){.slopes = {slope_along(s, x, y, 1, 0), slope_along(s, x, y, 0, 1)}};
+                n = note_rim(s, x, y);
             }
             s->notes[index_of(s, x, y)] = n;
             left = middle;

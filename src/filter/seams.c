@@ -5,9 +5,7 @@
 
 #include "base/jobs.h"
 #include "base/sort.h"
-#include "kernel/surface.h"
-
-#include <float.h>
+#include "filter/seam_edges.h"
 
 enum {
     BLOCK_TRIANGLES = 4096,
@@ -16,15 +14,11 @@ enum {
     CELL_BITS = 22,
     SWEEP_BITS = 11,
     SWEEP_MASK = (1 << SWEEP_BITS) - 1,
-    ENTRIES_PER_JOB = 4096,
+    ENTRIES_PER_JOB = 2048,
     MOST_RIVALS = 512, // that an entry is tried against, which bounds the time in a crowded cell
 };
 
-static const float WIDEST_GAP = 0.02f;       // texels, before rounding
-static const float SMOOTH_COSINE = 0.98f;    // between shading normals
 static const float OPPOSITE_COSINE = -0.99f; // between edges
-static const float LEAST_OVERLAP = 0.01f;    // of the shorter edge
-static const float SAME_PLACE = 0.1f;        // texels in the atlas
 static const float SWEEP_AXIS[3] = {0.47f, 0.22f, 0.31f};
 
 // What one job finds. Piles are joined in the order of their jobs.
@@ -34,7 +28,7 @@ typedef struct pile {
     size_t count, capacity;
 } pile;
 
-// An edge in one cell. Edge 3 t + c runs from corner c of triangle t to the next corner.
+// An edge in one cell.
 typedef struct entry {
     uint64_t key; // the cell, then where the edge starts and ends along the sweep
     uint32_t edge;
@@ -83,29 +77,6 @@ static bool fill_piles(finder *f, size_t count, size_t grain, lk_range_fn work, 
         *found += f->piles[i].count;
     }
     return true;
-}
-
-static uint32_t next_edge(uint32_t edge) {
-    return edge % 3 == 2 ? edge - 2 : edge + 1;
-}
-
-static lk_vec2 atlas_start(const lk_world *world, uint32_t edge) {
-    return world->surfaces[edge / 3].texels[edge % 3];
-}
-
-static lk_vec3 start_of(const lk_world *world, uint32_t edge) {
-    return world->triangles[edge / 3].corners[edge % 3];
-}
-
-static lk_vec3 vector_of(const lk_world *world, uint32_t edge) {
-    return lk_sub(start_of(world, next_edge(edge)), start_of(world, edge));
-}
-
-// How far from an edge its partner may lie, in metres.
-static float tolerance_of(const lk_world *world, uint32_t edge) {
-    float reach = lk_largest(
-        lk_upper(lk_abs(start_of(world, edge)), lk_abs(start_of(world, next_edge(edge)))));
-    return lk_min(WIDEST_GAP * world->texel_size + 4 * FLT_EPSILON * reach, world->texel_size);
 }
 
 // A point in cells. The shift keeps walls at round coordinates off the borders between cells.
@@ -203,14 +174,15 @@ static void walk_grid(walk *w) {
 static void enter_edge(const finder *f, pile *entries, uint32_t edge) {
     const lk_world *world = f->world;
     // An edge with far fewer texels than its length asks for would cost cells without bound.
-    float texels = lk_atlas_distance(atlas_start(world, edge), atlas_start(world, next_edge(edge)));
-    if (lk_length(vector_of(world, edge)) > 64 * (texels + 1) * world->texel_size) {
+    float texels = lk_atlas_distance(lk_edge_atlas_start(world, edge),
+                                     lk_edge_atlas_start(world, lk_next_edge(edge)));
+    if (lk_length(lk_edge_vector(world, edge)) > 64 * (texels + 1) * world->texel_size) {
         return;
     }
     walk w = {.context = f->context, .entries = entries, .edge = edge};
-    w.padding = tolerance_of(world, edge) / (world->texel_size * CELL_TEXELS);
-    to_grid(world, start_of(world, edge), w.start);
-    to_grid(world, start_of(world, next_edge(edge)), w.step);
+    w.padding = lk_edge_tolerance(world, edge) / (world->texel_size * CELL_TEXELS);
+    to_grid(world, lk_edge_start(world, edge), w.start);
+    to_grid(world, lk_edge_start(world, lk_next_edge(edge)), w.step);
     for (int axis = 0; axis < 3; axis++) {
         w.step[axis] -= w.start[axis];
     }
@@ -218,21 +190,21 @@ static void enter_edge(const finder *f, pile *entries, uint32_t edge) {
 }
 
 static uint64_t atlas_bits(const lk_world *world, uint32_t edge) {
-    lk_vec2 point = atlas_start(world, edge);
+    lk_vec2 point = lk_edge_atlas_start(world, edge);
     return (uint64_t)lk_float_bits(point.x) << 32 | lk_float_bits(point.y);
 }
 
 // Marks the edges that join two of a block's triangles in the atlas. Those that lead out of the
-// block pass for edges of their chart, until add_seam finds both sides in the same place.
+// block pass for edges of their chart, until lk_make_seam finds both sides in the same place.
 static void mark_inner_edges(const lk_world *world, uint32_t first, uint32_t count, bool *inner) {
     uint16_t table[TABLE_SIZE] = {0};
     for (uint32_t i = 0; i < count; i++) {
         uint64_t from = atlas_bits(world, first + i);
-        uint64_t to = atlas_bits(world, next_edge(first + i));
+        uint64_t to = atlas_bits(world, lk_next_edge(first + i));
         uint64_t slot = ((from + to) ^ (from + to) >> 29) * 0x9e3779b97f4a7c15u >> 40;
         for (; table[slot % TABLE_SIZE]; slot++) {
             uint32_t other = first + table[slot % TABLE_SIZE] - 1;
-            if (atlas_bits(world, other) == to && atlas_bits(world, next_edge(other)) == from &&
+            if (atlas_bits(world, other) == to && atlas_bits(world, lk_next_edge(other)) == from &&
                 world->charts[other / 3] == world->charts[(first + i) / 3]) {
                 inner[i] = inner[other - first] = true;
                 break;
@@ -275,97 +247,63 @@ static bool sort_entries(finder *f) {
     return lk_sort_by_key(f->context, f->keys, f->edges, f->entry_count);
 }
 
-// The place on an edge's line that is nearest to a point, from 0 to 1 along the edge.
-static float project(const lk_world *world, uint32_t edge, lk_vec3 point) {
-    lk_vec3 vector = vector_of(world, edge);
-    return lk_dot(lk_sub(point, start_of(world, edge)), vector) / lk_dot(vector, vector);
-}
-
-static lk_vec3 point_along(const lk_world *world, uint32_t edge, float t) {
-    return lk_add_scaled(start_of(world, edge), vector_of(world, edge), t);
-}
-
-// Gives the shading normal at a place along an edge, and where that is in the atlas.
-static lk_vec3 look_along(const lk_data *data, uint32_t edge, float t, lk_vec2 *atlas_point) {
-    float weights[3] = {0};
-    weights[edge % 3] = 1 - t;
-    weights[next_edge(edge) % 3] = t;
-    *atlas_point = lk_atlas_point_at(data, edge / 3, weights[1], weights[2]);
-    return lk_shading_normal_at(data, edge / 3, weights[1], weights[2]);
-}
-
-// `places` are the ends of the shared stretch along each edge.
-static void add_seam(const finder *f, pile *seams, const uint32_t edges[2], float places[2][2]) {
-    lk_data data = lk_world_data(f->world);
-    lk_seam seam = {{{.triangle = edges[0] / 3}, {.triangle = edges[1] / 3}}};
-    bool apart = data.surfaces[edges[0] / 3].atlas != data.surfaces[edges[1] / 3].atlas;
-    for (int end = 0; end < 2; end++) {
-        lk_vec2 *here = &seam.sides[0].ends[end];
-        lk_vec2 *there = &seam.sides[1].ends[end];
-        if (lk_dot(look_along(&data, edges[0], places[0][end], here),
-                   look_along(&data, edges[1], places[1][end], there)) < SMOOTH_COSINE) {
-            return;
-        }
-        apart = apart || lk_atlas_distance(*here, *there) > SAME_PLACE;
+// Long edges meet in many cells. Only the one that holds the middle of their overlap reports it.
+static void try_pair(const finder *f, pile *seams, uint32_t a, uint32_t b, uint64_t cell_hash) {
+    lk_edge_pair pair = {.edges = {a < b ? a : b, a < b ? b : a}};
+    if (a / 3 == b / 3 || !lk_find_edge_overlap(f->world, &pair)) {
+        return;
     }
-    if (apart) {
+    float halfway = (pair.places[0][0] + pair.places[0][1]) / 2;
+    double middle[3];
+    to_grid(f->world, lk_point_on_edge(f->world, pair.edges[0], halfway), middle);
+    int64_t cell[3] = {cell_of(middle[0]), cell_of(middle[1]), cell_of(middle[2])};
+    lk_seam seam;
+    if (hash_cell(cell) == cell_hash && lk_make_seam(f->world, &pair, &seam)) {
         add_to_pile(f->context, seams, &seam, sizeof seam);
     }
 }
 
-// Finds where two opposed edges coincide, if they do.
-static bool find_overlap(const lk_world *world, const uint32_t edges[2], float places[2][2]) {
-    places[0][0] = lk_max(project(world, edges[0], start_of(world, next_edge(edges[1]))), 0);
-    places[0][1] = lk_min(project(world, edges[0], start_of(world, edges[1])), 1);
-    float length = lk_length(vector_of(world, edges[0]));
-    float shorter = lk_min(length, lk_length(vector_of(world, edges[1])));
-    if (!((places[0][1] - places[0][0]) * length > LEAST_OVERLAP * shorter)) {
-        return false;
-    }
-    float tolerance = lk_max(tolerance_of(world, edges[0]), tolerance_of(world, edges[1]));
-    for (int end = 0; end < 2; end++) {
-        lk_vec3 point = point_along(world, edges[0], places[0][end]);
-        places[1][end] = lk_clamp(project(world, edges[1], point), 0, 1);
-        if (lk_length(lk_sub(point, point_along(world, edges[1], places[1][end]))) > tolerance) {
-            return false;
-        }
-    }
-    return true;
-}
+// What rules out most pairs of edges at a glance.
+typedef struct glance {
+    lk_vec3 direction, middle;
+    float half_length, tolerance;
+} glance;
 
-// Long edges meet in many cells. Only the one that holds the middle of their overlap reports it.
-static void try_pair(const finder *f, pile *seams, uint32_t a, uint32_t b, uint64_t cell_hash) {
-    uint32_t edges[2] = {a < b ? a : b, a < b ? b : a};
-    float places[2][2];
-    if (a / 3 == b / 3 || !find_overlap(f->world, edges, places)) {
-        return;
-    }
-    double middle[3];
-    to_grid(f->world, point_along(f->world, edges[0], (places[0][0] + places[0][1]) / 2), middle);
-    int64_t cell[3] = {cell_of(middle[0]), cell_of(middle[1]), cell_of(middle[2])};
-    if (hash_cell(cell) == cell_hash) {
-        add_seam(f, seams, edges, places);
-    }
+static glance glance_at(const lk_world *world, uint32_t edge) {
+    lk_vec3 vector = lk_edge_vector(world, edge);
+    return (glance){lk_normalize(vector), lk_point_on_edge(world, edge, 0.5f),
+                    lk_length(vector) / 2, lk_edge_tolerance(world, edge)};
 }
 
 // Triangles that face one way and lie on opposite sides of an edge run along it in opposite
 // directions. Doubled faces run the same way.
+static bool may_meet(const glance *a, const glance *b) {
+    if (lk_dot(a->direction, b->direction) >= OPPOSITE_COSINE) {
+        return false;
+    }
+    const glance *longer = a->half_length > b->half_length ? a : b;
+    lk_vec3 between = lk_sub(b->middle, a->middle);
+    lk_vec3 aside = lk_cross(between, longer->direction);
+    return fabsf(lk_dot(between, longer->direction)) < a->half_length + b->half_length &&
+           lk_dot(aside, aside) < lk_square(a->tolerance + b->tolerance);
+}
+
 static void sweep_entries(void *data, size_t begin, size_t end) {
     const finder *f = data;
     const uint64_t *keys = f->keys + begin;
     const uint32_t *edges = f->edges + begin;
     size_t reach =
         (end + MOST_RIVALS < f->entry_count ? end + MOST_RIVALS : f->entry_count) - begin;
-    lk_vec3 directions[ENTRIES_PER_JOB + MOST_RIVALS];
+    glance glances[ENTRIES_PER_JOB + MOST_RIVALS];
     for (size_t i = 0; i < reach; i++) {
-        directions[i] = lk_normalize(vector_of(f->world, edges[i]));
+        glances[i] = glance_at(f->world, edges[i]);
     }
     for (size_t i = 0; i < end - begin && i < reach; i++) {
         uint64_t cell_hash = keys[i] >> 2 * SWEEP_BITS;
         uint64_t last = cell_hash << SWEEP_BITS | (keys[i] & SWEEP_MASK);
         size_t limit = i + MOST_RIVALS < reach ? i + MOST_RIVALS : reach;
         for (size_t j = i + 1; j < limit && keys[j] >> SWEEP_BITS <= last; j++) {
-            if (lk_dot(directions[i], directions[j]) < OPPOSITE_COSINE) {
+            if (may_meet(&glances[i], &glances[j])) {
                 try_pair(f, &f->piles[begin / ENTRIES_PER_JOB], edges[i], edges[j], cell_hash);
             }
         }

@@ -21,15 +21,18 @@ static const float WALL_RATIO = 1.5f;    // between the sides, where a wall may 
 static const float EDGE_RATIO = 3;       // between the sides anywhere: a shadow runs along the seam
 static const float NOISE_STEP = 0.15f;   // a relative step of this size counts half
 static const float SHADOW_CONTRAST = 0.25f; // likewise, among the pixels of one look-up
-static const float RANGE_SLACK = 1.02f;
+static const float LEAST_SLACK =
+    0.02f;                            // how far a pixel may leave the range around it, at a shadow
+static const float MOST_SLACK = 0.2f; // and in even light
 static const float DARK_CHANNEL = 0.02f; // of the brightness; a fainter channel is measured as this
 static const float BLACK = 1e-30f;
-static const float SETTLED = 1e-3f; // the mean relative step that is still to be closed, at the end
+static const float SETTLED = 4e-4f; // the mean relative step that is still to be closed, at the end
 
 // One pixel. The solver's variable is its change, in units of `reach`.
 typedef struct unknown {
     lk_vec3 reach, change, residual, direction, product;
-    lk_vec3 lowest, highest;
+    lk_vec3 lowest, highest; // of the light around it
+    float contrast;          // the most that any of its samples sees
     uint32_t pixel;
 } unknown;
 
@@ -116,8 +119,9 @@ static reading read_taps(const stitcher *s, const uint32_t *pixels, const float 
     return r;
 }
 
-static float contrast_of(const reading *r) {
-    return 1 - lk_brightness(r->lowest) / lk_max(lk_brightness(r->highest), BLACK);
+static float contrast_of(const reading *here, const reading *there) {
+    return 1 - lk_min(lk_brightness(here->lowest) / lk_max(lk_brightness(here->highest), BLACK),
+                      lk_brightness(there->lowest) / lk_max(lk_brightness(there->highest), BLACK));
 }
 
 // How much the step between two readings counts, from 0 to 1.
@@ -129,9 +133,8 @@ static float trust_in(const reading *here, const reading *there) {
         return 0;
     }
     // Two grids of texels cannot agree on a shadow's edge, and forcing them would dent it.
-    float contrast = lk_max(contrast_of(here), contrast_of(there));
     return 1 / (1 + lk_square((ratio - 1) / NOISE_STEP)) /
-           (1 + lk_square(lk_square(contrast / SHADOW_CONTRAST)));
+           (1 + lk_square(lk_square(contrast_of(here, there) / SHADOW_CONTRAST)));
 }
 
 static void add_sample(const stitcher *s, equations *e, const lk_seam *seam, float t,
@@ -150,10 +153,12 @@ static void add_sample(const stitcher *s, equations *e, const lk_seam *seam, flo
     level = lk_upper(level, lk_splat(DARK_CHANNEL * lk_brightness(level)));
     next->scale = divide(lk_splat(sqrtf(SEAM_WEIGHT * length * trust)), level);
     lk_vec3 step = lk_mul(lk_sub(here.light, there.light), next->scale);
+    float contrast = contrast_of(&here, &there);
     for (int tap = 0; tap < TAPS; tap++) {
         next->taps[tap] = unknown_for(s, e, pixels[tap]);
         next->weights[tap] *= tap < 4 ? 1.0f : -1.0f;
         unknown *u = &e->unknowns[next->taps[tap]];
+        u->contrast = lk_max(u->contrast, contrast);
         u->lowest = lk_lower(u->lowest, lk_lower(here.lowest, there.lowest));
         u->highest = lk_upper(u->highest, lk_upper(here.highest, there.highest));
         u->residual = lk_add_scaled(u->residual, lk_mul(step, lk_mul(next->scale, u->reach)),
@@ -251,8 +256,10 @@ static void solve(const equations *e) {
 static void write_back(const stitcher *s, const equations *e) {
     for (const unknown *u = e->unknowns; u < e->unknowns + e->unknown_count; u++) {
         lk_vec3 before = s->pixels[u->pixel];
-        lk_vec3 lowest = lk_upper(lk_scale(u->lowest, 1 / RANGE_SLACK), lk_scale(before, 0.5f));
-        lk_vec3 highest = lk_lower(lk_scale(u->highest, RANGE_SLACK), lk_scale(before, 2));
+        float slack =
+            1 + lk_max(MOST_SLACK * (1 - lk_square(u->contrast / SHADOW_CONTRAST)), LEAST_SLACK);
+        lk_vec3 lowest = lk_upper(lk_scale(u->lowest, 1 / slack), lk_scale(before, 0.5f));
+        lk_vec3 highest = lk_lower(lk_scale(u->highest, slack), lk_scale(before, 2));
         lk_vec3 after = lk_add(before, lk_mul(u->change, u->reach));
         s->pixels[u->pixel] = lk_lower(lk_upper(after, lowest), highest);
     }
