@@ -73,12 +73,20 @@ static bool has_channel(const exr_attr_chlist_t *list, const char *name) {
 
 static bool choose_channels(exr_reader *reader) {
     const exr_attr_chlist_t *list = NULL;
-    if (!check(reader, exr_get_channels(reader->exr, 0, &list))) {
+    exr_compression_t compression;
+    if (!check(reader, exr_get_channels(reader->exr, 0, &list)) ||
+        !check(reader, exr_get_compression(reader->exr, 0, &compression))) {
         return false;
     }
+    bool is_b44 = compression == EXR_COMPRESSION_B44 || compression == EXR_COMPRESSION_B44A;
     for (int i = 0; i < list->num_channels; i++) {
         if (list->entries[i].x_sampling != 1 || list->entries[i].y_sampling != 1) {
             return LK_REFUSE(reader->context, "subsampled OpenEXR channels are not supported");
+        }
+        // Version 3.1.5 gives wrong values for these, and no error.
+        if (is_b44 && list->entries[i].pixel_type != EXR_PIXEL_HALF) {
+            return LK_REFUSE(reader->context,
+                             "B44 compression of 32-bit channels is not supported; use ZIP or PIZ");
         }
     }
     bool colored = has_channel(list, "R") && has_channel(list, "G") && has_channel(list, "B");
@@ -116,8 +124,7 @@ static bool read_layout(exr_reader *reader, lk_arena *arena) {
                              : exr_get_scanlines_per_chunk(reader->exr, 0, &reader->chunk_height));
 }
 
-// Every channel is decoded to a plane of its own: the library's paths that skip or interleave
-// channels are not right for every layout in version 3.1.
+// Each channel goes to a plane of its own, so the library never writes into the image itself.
 static bool aim_at_planes(const exr_reader *reader, lk_arena *arena,
                           exr_decode_pipeline_t *pipeline) {
     for (int i = 0; i < pipeline->channel_count; i++) {

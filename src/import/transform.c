@@ -133,7 +133,8 @@ static void remove_shear(basis *sheared, basis *turns) {
         const double *a = sheared->axes[first];
         const double *b = sheared->axes[second];
         if (fabs(dot(a, b)) > SHEAR_TOLERANCE * sqrt(dot(a, a) * dot(b, b))) {
-            double angle = atan2(2 * dot(a, b), dot(a, a) - dot(b, b)) / 2;
+            // The smaller of the two angles that do it: the larger can swap axes for ever.
+            double angle = atan(2 * dot(a, b) / (dot(a, a) - dot(b, b))) / 2;
             turn_axes(sheared, first, second, angle);
             turn_axes(turns, first, second, angle);
         }
