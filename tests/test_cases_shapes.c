@@ -1,0 +1,174 @@
+// Edges, seams, curves and instances, against closed forms.
+#include "support/closed_forms.h"
+
+// A convex shape cannot light itself. Two of its faces are exactly edge-on to the sun.
+static void hard_edges_stay_hard(stage *s) {
+    const box block = {.low = {0, 0, 0}, .high = {0.93f, 1.17f, 0.74f}};
+    const lk_vec3 towards_sun = {0.28f, 0.96f, 0};
+    add_box(s, block, add_grey(s, 0.6f));
+    add_sun(s, towards_sun, 100, 0);
+    for (int i = 0; i < 6; i++) {
+        quad face = face_of(block, i);
+        expect_even(s, face, 100 * lk_max(lk_dot(normal_of(face), towards_sun), 0), 0.5f);
+    }
+}
+
+static lk_vec3 random_vector(uint64_t *seed) {
+    float x = (float)next_random(seed);
+    float y = (float)next_random(seed);
+    return lk_vec(x, y, (float)next_random(seed));
+}
+
+// Points, lines, needles and specks, beside the block and out of its sunlight.
+static void degenerate_faces_do_no_harm(stage *s) {
+    enum {
+        FACES = 120
+    };
+    lk_vec3 corners[FACES][3];
+    uint64_t seed = 7;
+    for (int i = 0; i < FACES; i++) {
+        lk_vec3 start = lk_add(random_vector(&seed), lk_vec(0, 0, 2));
+        lk_vec3 along = lk_scale(random_vector(&seed), i % 4 == 0 ? 0 : 0.5f);
+        lk_vec3 across = lk_scale(random_vector(&seed), i % 4 < 2 ? 0 : 1e-6f);
+        corners[i][0] = start;
+        corners[i][1] = lk_add_scaled(start, along, i % 4 == 3 ? 1e-5f : 1);
+        corners[i][2] = lk_add(lk_mix(start, corners[i][1], 0.5f), across);
+    }
+    add_shape(s, add_mesh(s, (lk_primitive_desc){.vertex_count = 3 * FACES,
+                                                 .positions = (const float *)corners}));
+    hard_edges_stay_hard(s);
+}
+
+enum {
+    RINGS = 9,
+    SECTORS = 14,
+};
+
+static lk_vec3 globe_point(int ring, int sector) {
+    float polar = LK_PI * (float)ring / RINGS;
+    float azimuth = 2 * LK_PI * (float)(sector % SECTORS) / SECTORS;
+    float radius = ring % RINGS ? sinf(polar) : 0;
+    return lk_vec(radius * cosf(azimuth), cosf(polar), radius * sinf(azimuth));
+}
+
+// Its light follows the shading normals, with no facets at the shadow's edge.
+static void a_coarse_smooth_sphere_shades_smoothly(stage *s) {
+    const lk_vec3 towards_sun = lk_normalize(lk_vec(0.7f, 0.45f, -0.4f));
+    lk_vec3 corners[2 * RINGS * SECTORS][3];
+    uint32_t count = 0;
+    for (int i = 0; i < 2 * RINGS * SECTORS; i++) {
+        int ring = i / 2 / SECTORS;
+        int sector = i / 2 % SECTORS;
+        lk_vec3 *c = corners[count];
+        c[0] = globe_point(ring, sector);
+        c[1] = globe_point(ring + i % 2, sector + 1);
+        c[2] = globe_point(ring + 1, sector + 1 - i % 2);
+        lk_vec3 face = lk_cross(lk_sub(c[1], c[0]), lk_sub(c[2], c[0]));
+        if (lk_length(face) > 0) {
+            count++;
+            lk_vec3 points[2] = {lk_interpolate(c[0], c[1], c[2], 0.3f, 0.35f),
+                                 lk_interpolate(c[0], c[1], c[2], 0.6f, 0.01f)};
+            for (int j = 0; j < 2; j++) {
+                float lux = lk_max(lk_dot(lk_normalize(points[j]), towards_sun), 0);
+                expect(s, points[j], face, lk_splat(lux), 0.06f);
+            }
+        }
+    }
+    s->desc.texel_size = 0.06f;
+    add_shape(s, add_mesh(s, (lk_primitive_desc){.vertex_count = 3 * count,
+                                                 .positions = (const float *)corners,
+                                                 .normals = (const float *)corners,
+                                                 .material = add_grey(s, 0)}));
+    add_sun(s, towards_sun, 1, 0);
+}
+
+static void scaled_and_mirrored_instances_get_their_own_light(stage *s) {
+    const lk_vec3 lamp = {0.4f, 2.6f, 0.3f};
+    const lk_vec3 scales[] = {{1, 1, 1}, {3, 3, 3}, {6, 1, 0.5f}, {-1, 1, 1}, {0.4f, 1, -0.4f}};
+    const lk_vec3 shifts[] = {{0, 0, 0}, {2.2f, 0, 0}, {0, 0, 2}, {-1.5f, 0, 0}, {0, 0, -1}};
+    const quad tile = level_quad(lk_splat(0), 0.9f, 0.9f);
+    lk_mesh_id mesh = add_quad_mesh(s, tile, add_grey(s, 0.6f), NULL);
+    add_lamp(s, lamp, 70);
+    for (int i = 0; i < 5; i++) {
+        add_instance(s, mesh, scales[i], shifts[i]);
+        s->area += 0.9f * 0.9f * fabsf(scales[i].x * scales[i].z);
+        const float places[3] = {0.02f, 0.45f, 0.98f};
+        for (int j = 0; j < 3 * 3; j++) {
+            lk_vec3 local = point_on(tile, places[j % 3], places[j / 3]);
+            lk_vec3 point = lk_add(lk_mul(local, scales[i]), shifts[i]);
+            expect_level(s, point, lk_splat(70 * level_lux_from_lamp(lamp, point)), 0.025f);
+        }
+    }
+}
+
+static void expect_seamless(stage *s, quad shade, lk_vec3 on_seam, lk_vec3 across) {
+    for (int side = -1; side <= 1; side += 2) {
+        lk_vec3 point = lk_add_scaled(on_seam, across, 0.003f * (float)side);
+        expect_level(s, point, lk_splat(LK_PI - level_lux_from_quad(shade, point)), 0.015f);
+    }
+    expectation *last = &s->expectations[s->count - 1];
+    last->step_within = 0.005f * last->lux.x;
+}
+
+// Two large tiles lie along three small ones, under the sky and a black plate.
+static void floor_tiles_show_no_seams(stage *s) {
+    const quad shade = level_quad(lk_vec(0.2f, 1.1f, -0.15f), 0.9f, 0.8f);
+    lk_mesh_id tile = add_quad_mesh(s, level_quad(lk_splat(0), 1, 1), add_grey(s, 0.6f), NULL);
+    for (int i = 0; i < 2; i++) {
+        add_instance(s, tile, lk_splat(1.53f), lk_vec(1.53f * ((float)i - 0.5f), 0, -0.765f));
+    }
+    for (int i = 0; i < 3; i++) {
+        add_instance(s, tile, lk_splat(1.02f), lk_vec(1.02f * (float)(i - 1), 0, 0.51f));
+    }
+    add_quad(s, shade, add_grey(s, 0));
+    set_sky(s, (lk_sky_desc){.color = {1, 1, 1}});
+    for (int i = 0; i < 12; i++) {
+        float t = ((float)i + 0.4f) / 12;
+        expect_seamless(s, shade, lk_vec(3 * t - 1.5f, 0, 0), lk_vec(0, 0, 1));
+        expect_seamless(s, shade, lk_vec(0, 0, -1.5f * t), lk_vec(1, 0, 0));
+        expect_seamless(s, shade, lk_vec(0.51f, 0, t), lk_vec(1, 0, 0));
+    }
+}
+
+static lk_bake *bake_busy_scene(uint32_t threads) {
+    stage *s = open_stage(1);
+    floor_tiles_show_no_seams(s);
+    add_box(s, (box){.low = {-1, -0.1f, -0.3f}, .high = {-0.4f, 0.6f, 0.4f}}, add_grey(s, 0.8f));
+    add_quad(s, flipped(level_quad(lk_vec(1, 0.5f, 0), 0.2f, 0.2f)),
+             add_material(s, (lk_material_desc){.emission = {30, 20, 10}}));
+    add_light(s, (lk_light_desc){.position = {-1, 1.5, 1}, .intensity = 5, .radius = 0.2f});
+    add_sun(s, lk_vec(1, 2, 1), 10, 2);
+    s->desc.threads = threads;
+    lk_bake *bake = bake_stage(s);
+    close_stage(s);
+    return bake;
+}
+
+static void any_number_of_threads_gives_the_same_bytes(void **state) {
+    (void)state;
+    lk_bake *first = bake_busy_scene(1);
+    lk_atlas_info expected = lk_bake_atlas(first, 0);
+    assert_int_equal(lk_bake_atlas_count(first), 1);
+    for (uint32_t threads = 2; threads <= 3; threads++) {
+        lk_bake *bake = bake_busy_scene(threads);
+        lk_atlas_info atlas = lk_bake_atlas(bake, 0);
+        assert_int_equal(atlas.width, expected.width);
+        assert_int_equal(atlas.height, expected.height);
+        assert_memory_equal(atlas.pixels, expected.pixels,
+                            sizeof(float[3]) * atlas.width * atlas.height);
+        lk_bake_free(bake);
+    }
+    lk_bake_free(first);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(hard_edges_stay_hard),
+        CASE(degenerate_faces_do_no_harm),
+        CASE(a_coarse_smooth_sphere_shades_smoothly),
+        CASE(scaled_and_mirrored_instances_get_their_own_light),
+        CASE(floor_tiles_show_no_seams),
+        cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
