@@ -37,7 +37,7 @@ install_packages() {
 # A copy of the list of pinned versions records what was installed.
 install_validator() {
     installed=tests/validator/node_modules/installed.json
-    if [ -d tests/validator ] && ! cmp -s tests/validator/package.json $installed; then
+    if ! cmp -s tests/validator/package.json $installed; then
         (cd tests/validator && npm install --no-audit --no-fund)
         cp tests/validator/package.json $installed
     fi

@@ -33,6 +33,8 @@ foreach(script ${test_scripts})
   set_tests_properties(${name}_py PROPERTIES ENVIRONMENT LUXKILN=${program})
 endforeach()
 
+add_subdirectory(validator)
+
 add_test(NAME shared_cases
          COMMAND ${PROJECT_SOURCE_DIR}/scripts/shared_cases.sh ${LUXKILN_PYTHON} ${program})
 set_tests_properties(shared_cases PROPERTIES SKIP_RETURN_CODE 77)

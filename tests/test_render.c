@@ -139,14 +139,14 @@ static float exposure_for(const painted_quad *quads, uint32_t count, float sky) 
 
 static void exposes_for_the_subject(void **state) {
     (void)state;
-    painted_quad quads[] = {wall_at(2, lk_splat(1), 0.18f * 1024), wall_at(1, lk_splat(1), 1e7f)};
+    painted_quad quads[] = {wall_at(2, lk_splat(1), 0.27f * 1024), wall_at(1, lk_splat(1), 1e7f)};
     assert_near(exposure_for(quads, 1, 0), -10, 0.01);
     quads[1].corner.x = 0.85f; // a patch of sun
     assert_near(exposure_for(quads, 2, 0), -10, 0.01);
     quads[0].corner.x = 1; // mostly sky
     assert_near(exposure_for(quads, 1, 1e6f), -10, 0.01);
     quads[0].light = lk_splat(0);
-    assert_near(exposure_for(quads, 1, 0.18f * 4), -2, 0.01);
+    assert_near(exposure_for(quads, 1, 0.27f * 4), -2, 0.01);
     assert_near(exposure_for(quads, 1, 0), 0, 0);
 }
 
@@ -237,7 +237,7 @@ static void previews_through_the_scenes_camera_alike_on_any_threads(void **state
     assert_memory_equal(pictures[0].pixels, pictures[1].pixels,
                         (size_t)4 * LK_PREVIEW_WIDTH * LK_PREVIEW_HEIGHT);
     assert_near(linear_at(pictures[0], 400, 100, 0), 0, 0);
-    assert_near(linear_at(pictures[0], 600, 100, 0), 0.18, 0.005);
+    assert_near(linear_at(pictures[0], 600, 100, 0), 0.27, 0.005);
     free_painted_bake(&bake);
 }
 

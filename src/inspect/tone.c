@@ -5,11 +5,12 @@
 
 #include "base/sort.h"
 
-static const float MIDDLE_GREY = 0.18f;
+// Above the usual 0.18, because more of the dark is ignored than of the bright.
+static const float MIDDLE_GREY = 0.27f;
 static const float DARKEST_IGNORED = 0.25f, BRIGHTEST_IGNORED = 0.1f;
 
 // The brightest part that is not ignored is exposed to no more than this.
-static const float HIGHLIGHT = 1.2f;
+static const float HIGHLIGHT = 1.5f;
 
 // The film curve is straight up to here.
 static const float SHOULDER = 0.35f;
@@ -54,8 +55,8 @@ bool lk_choose_exposure(lk_context *context, const lk_sight *sights, size_t coun
 }
 
 static float roll_off(float value) {
-    float excess = lk_clamp(value - SHOULDER, 0, LK_FAR) / (1 - SHOULDER);
-    return lk_clamp(value, 0, SHOULDER) + (1 - SHOULDER) * excess / (1 + excess);
+    float excess = lk_clamp(value - SHOULDER, 0, 1e6f) / (1 - SHOULDER);
+    return lk_clamp(value, 0, SHOULDER) + (1 - SHOULDER) * excess / sqrtf(1 + excess * excess);
 }
 
 // Each channel rolls off alone, so bright colours pale towards white as they do on film.
