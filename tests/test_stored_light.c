@@ -47,7 +47,7 @@ static lk_hdr_image through_a_file(lk_arena *arena, const lk_hdr_image *image, d
     return result;
 }
 
-// Noise over all exponents does not compress, and black leaves the compressor no symbols.
+// Noise over all exponents does not compress, so its chunks are stored as they are.
 static void images_come_back_within_half_precision(void **state) {
     (void)state;
     static const uint32_t sizes[][2] = {{1, 1}, {7, 33}, {345, 32}, {64, 100}};

@@ -32,7 +32,9 @@ class Model:
         values = np.ndarray(shape, kind, self.view(view), start, (stride, kind.itemsize)).copy()
         if sparse := accessor.get("sparse"):
             indices = sparse["indices"]
-            places = np.frombuffer(self.view(indices["bufferView"]), KINDS[indices["componentType"]])
+            places = np.frombuffer(
+                self.view(indices["bufferView"]), KINDS[indices["componentType"]]
+            )
             values[places] = np.frombuffer(self.view(sparse["values"]["bufferView"]), kind)
         return values
 

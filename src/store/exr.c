@@ -1,5 +1,5 @@
-// Chunks of rows are compressed in parallel, then written in order. PIZ loses nothing, and is
-// both faster and smaller than ZIP on lightmaps.
+// Chunks of rows are compressed in parallel, then written in order. On lightmaps, ZIP at its
+// lowest level is about as fast as PIZ and gives smaller files.
 #include "store/exr.h"
 
 #include "base/jobs.h"
@@ -15,7 +15,6 @@
 enum {
     EXPONENTS = 256,
     EXPONENT_BIAS = 127,
-    PIZ_TABLES_SIZE = 1 << 17, // more than its bitmap and its Huffman table can take
 };
 
 // The biased exponent of the power of two nearest to `value`.
@@ -87,7 +86,7 @@ static bool write_header(encoder *e) {
         check(e->context, exr_add_part(e->exr, NULL, EXR_STORAGE_SCANLINE, &part)) &&
         check(e->context,
               exr_initialize_required_attr_simple(e->exr, part, (int32_t)e->image->width,
-                                                  (int32_t)e->image->height, EXR_COMPRESSION_PIZ));
+                                                  (int32_t)e->image->height, EXR_COMPRESSION_ZIP));
     static const char *const channels[] = {"B", "G", "R"};
     for (int c = 0; good && c < 3; c++) {
         good = check(e->context, exr_add_channel(e->exr, part, channels[c], EXR_PIXEL_HALF,
@@ -129,24 +128,15 @@ static bool run_pipeline(const encoder *e, const float *rows, exr_encode_pipelin
     return check(e->context, exr_encoding_run(e->exr, 0, pipeline));
 }
 
-// PIZ can enlarge noise by more than the library's own buffer allows for, so it gets one of ours.
-static void compress_rows(const encoder *e, const float *rows, exr_encode_pipeline_t *pipeline,
-                          chunk *result) {
-    size_t capacity = 2 * pipeline->chunk.unpacked_size + PIZ_TABLES_SIZE;
-    uint8_t *buffer = lk_resize(e->context, &result->arena, NULL, capacity, 1);
-    pipeline->compressed_buffer = buffer;
-    pipeline->compressed_alloc_size = capacity;
-    if (buffer && run_pipeline(e, rows, pipeline)) {
-        size_t size = pipeline->compressed_bytes;
-        // Readers take a chunk that did not shrink as uncompressed.
-        if (size >= pipeline->packed_bytes) {
-            size = pipeline->packed_bytes;
-            memcpy(buffer, pipeline->packed_buffer, size);
-        }
-        result->bytes = (lk_bytes){lk_resize(e->context, &result->arena, buffer, size, 1), size};
+static void keep_result(const encoder *e, const exr_encode_pipeline_t *pipeline, chunk *result) {
+    // Readers take a chunk that did not shrink as uncompressed.
+    bool shrank = pipeline->compressed_bytes < pipeline->packed_bytes;
+    result->bytes.size = shrank ? pipeline->compressed_bytes : pipeline->packed_bytes;
+    result->bytes.data = LK_NEW(e->context, &result->arena, uint8_t, result->bytes.size);
+    if (result->bytes.data) {
+        memcpy(result->bytes.data, shrank ? pipeline->compressed_buffer : pipeline->packed_buffer,
+               result->bytes.size);
     }
-    pipeline->compressed_buffer = NULL;
-    pipeline->compressed_alloc_size = 0;
 }
 
 static void compress_chunk(void *data, size_t begin, size_t end) {
@@ -158,7 +148,9 @@ static void compress_chunk(void *data, size_t begin, size_t end) {
     if (rows && check(e->context, exr_write_scanline_chunk_info(e->exr, 0, (int)begin, &info)) &&
         check(e->context, exr_encoding_initialize(e->exr, 0, &info, &pipeline))) {
         scale_rows(e, &info, rows);
-        compress_rows(e, rows, &pipeline, result);
+        if (run_pipeline(e, rows, &pipeline)) {
+            keep_result(e, &pipeline, result);
+        }
         exr_encoding_destroy(e->exr, &pipeline);
     }
     lk_release(&result->arena, rows);
@@ -189,6 +181,7 @@ bool lk_encode_exr(lk_context *context, lk_arena *arena, const lk_hdr_image *ima
     options.error_handler_fn = stay_quiet;
     options.write_fn = write_bytes;
     options.user_data = &output;
+    options.zip_level = 1;
     encoder e = {.context = context, .image = image, .factor = (float)(1 / scale)};
     bool done =
         check(context, exr_start_write(&e.exr, "memory", EXR_WRITE_FILE_DIRECTLY, &options)) &&

@@ -81,6 +81,7 @@ static float *random_light(stored_bake *bake, size_t pixel_count, uint64_t *seed
 
 void make_stored_bake(stored_bake *bake, uint32_t side, uint64_t seed) {
     *bake = (stored_bake){0};
+    side = side > 2 ? side : 2;
     build_grid(bake, side);
     lay_out(bake, side);
     lk_scene_image preview = {1, 1, (uint8_t[]){(uint8_t)seed, 0, 0, 255}};

@@ -13,7 +13,7 @@ typedef struct stored_bake {
     lk_bytes preview;
 } stored_bake;
 
-// The grid has `side` × `side` vertices, and its left and right halves are two charts. The light,
+// The grid has `side` × `side` vertices, at least 2 × 2, and its halves are two charts. The light,
 // the sky and the preview follow from `seed`.
 void make_stored_bake(stored_bake *bake, uint32_t side, uint64_t seed);
 void free_stored_bake(stored_bake *bake);
