@@ -20,11 +20,13 @@
 #define SPAN (SIDE - PIER / 2) // the radius of an arch
 #define SPRING 2.5f            // the height at which arches start
 #define EAVES 4.5f
-#define YARD 8.5f // where the courtyard ends on the right
+#define GARDEN_WALL 2.1f
+#define YARD_BAYS 2
+#define YARD (SIDE + BAY * YARD_BAYS) // where the courtyard ends on the right
 
 static const char SETTINGS[] = "{\n"
                                "  \"texel_size\": 0.04,\n"
-                               "  \"sky\": {\"color\": [190, 340, 700]}\n"
+                               "  \"sky\": {\"color\": [270, 460, 850]}\n"
                                "}\n";
 
 typedef struct workshop {
@@ -79,7 +81,7 @@ static void mix_materials(workshop *w) {
                                        .double_sided = true});
     w->glow = material(w, (lk_material_desc){.name = "lantern glass",
                                              .base_color = {0.5f, 0.4f, 0.3f},
-                                             .emission = {1500, 800, 260}});
+                                             .emission = {3000, 1500, 520}});
 }
 
 // Turns the workshop's shape into a mesh, and clears the shape for the next one.
@@ -124,9 +126,14 @@ static void build_walls(workshop *w) {
              (vec3){-SIDE, EAVES, END});
     finish_in_place(w, "end wall", w->cobalt);
 
-    add_box(s, (vec3){YARD, 0, END}, (vec3){YARD + 0.3f, 2.4f, 0});
-    add_box(s, (vec3){-SIDE, EAVES, END}, (vec3){SIDE + 0.5f, EAVES + 0.15f, 0});
-    finish_in_place(w, "garden wall and roof", w->plaster);
+    add_quad(s, (vec3){YARD, 0, END}, (vec3){YARD, 0, 0}, (vec3){YARD, GARDEN_WALL, 0},
+             (vec3){YARD, GARDEN_WALL, END});
+    finish_in_place(w, "garden wall", w->ochre);
+
+    add_box(s, (vec3){YARD - 0.06f, GARDEN_WALL, END}, (vec3){YARD + 0.1f, GARDEN_WALL + 0.1f, 0});
+    add_box(s, (vec3){SIDE, EAVES, END}, (vec3){SIDE + 0.4f, EAVES + 0.15f, 0});
+    add_box(s, (vec3){SIDE + 0.4f, EAVES, END}, (vec3){YARD + 0.1f, EAVES + 0.15f, END + 0.4f});
+    finish_in_place(w, "copings", w->stone);
 }
 
 static lk_mesh_id make_column(workshop *w) {
@@ -174,17 +181,23 @@ static void build_gallery(workshop *w) {
         place(w, lattice, (vec3){SIDE, SPRING, z}, -PI / 2);
         place(w, transom, (vec3){SIDE, SPRING, z}, 0);
     }
+
+    // The arcade turns the corner, and goes on along the end wall.
+    for (int i = 1; i <= YARD_BAYS; i++) {
+        place(w, arch, (vec3){BAY * (float)i, SPRING, END}, 0);
+        place(w, pilaster, (vec3){SIDE + BAY * (float)i, 0, END}, -PI / 2);
+    }
 }
 
 static void hang_lanterns(workshop *w) {
     static const ring cap[] = {{0.1f, 0.15f},   {0.1f, 0.19f},   {0.1f, 0.19f},
-                               {0.008f, 0.25f}, {0.008f, 0.25f}, {0.008f, 1.1f}};
+                               {0.008f, 0.25f}, {0.008f, 0.25f}, {0.008f, 1.2f}};
     add_ball(&w->shape, (vec3){0}, 0.18f, 24);
     lk_mesh_id globe = finish_mesh(w, "lantern", w->glow);
     add_lathe(&w->shape, (vec3){0}, cap, COUNT_OF(cap), 16);
     lk_mesh_id rod = finish_mesh(w, "lantern rod", w->wood);
     for (int i = 1; i < BAY_COUNT; i++) {
-        vec3 position = {0, SPRING + SIDE - 1.1f, -BAY * ((float)i + 0.5f)};
+        vec3 position = {0, SPRING + SIDE - 1.2f, -BAY * ((float)i + 0.5f)};
         place(w, globe, position, 0);
         place(w, rod, position, 0);
     }
@@ -196,7 +209,7 @@ static void plant_orange_trees(workshop *w) {
                                {0.29f, 0.61f}, {0.27f, 0.52f}, {0.27f, 0.52f}, {0, 0.52f}};
     static const ring trunk[] = {{0.04f, 0.52f}, {0.028f, 0.8f}, {0.022f, 1.6f}};
     static const vec3 spots[] = {
-        {3.4f, 0, -7.2f}, {6.4f, 0, -9.6f}, {3.6f, 0, -14.6f}, {0, 0, -15.1f}};
+        {3.5f, 0, -7.2f}, {6.4f, 0, -15.1f}, {3.2f, 0, -15.1f}, {0, 0, -15.1f}};
     const vec3 crown = {0, 1.6f, 0};
     const int fruit_count = 19;
 
@@ -230,7 +243,7 @@ static void add_sun_and_camera(workshop *w) {
 
     // A level camera keeps the columns upright.
     lk_camera_desc camera = {
-        .position = {0.2, 1.7, -0.9}, .target = {1.4, 1.7, -16}, .vertical_fov = 0.9f};
+        .position = {0, 1.75, -2.15}, .target = {0, 1.75, END}, .vertical_fov = 0.96f};
     check(w, lk_scene_add_camera(w->scene, &camera, &w->error));
 }
 
