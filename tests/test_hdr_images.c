@@ -1,5 +1,5 @@
 // Radiance files written byte by byte, and OpenEXR files written by the library's own encoder.
-#include "import/image.h"
+#include "import/codecs.h"
 #include "support/documents.h"
 #include "support/workdir.h"
 
@@ -152,6 +152,31 @@ static void unusable_exr_files_are_named(void **state) {
     assert_refused("B44 compression");
 }
 
+static void an_exr_file_with_any_byte_changed_is_read_or_refused(void **state) {
+    (void)state;
+    planes black = {0};
+    write_exr(&(exr_case){"RGB", EXR_PIXEL_HALF, EXR_COMPRESSION_ZIP, true}, &black);
+    lk_context reading = {0};
+    lk_arena arena = {0};
+    lk_bytes file;
+    assert_true(lk_read_file(&reading, &arena, PATH, &file));
+    size_t refused = 0;
+    for (size_t i = 0; i < file.size * 2; i++) {
+        uint8_t original = file.data[i / 2];
+        file.data[i / 2] = i % 2 ? 0xff : original ^ 1;
+        lk_context context = {.threads = 1};
+        lk_arena scratch = {0};
+        lk_hdr_image image;
+        bool done = lk_decode_exr(&context, &scratch, file, &image);
+        assert_int_equal(context.error.status, done ? LK_OK : LK_ERROR_INPUT);
+        refused += !done;
+        lk_arena_free(&scratch);
+        file.data[i / 2] = original;
+    }
+    assert_in_range(refused, file.size, file.size * 2 - 1);
+    lk_arena_free(&arena);
+}
+
 static void negative_and_infinite_values_are_made_safe(void **state) {
     (void)state;
     planes written = {{{{-1, INFINITY}}, {{NAN, 7}}, {{-INFINITY, 2}}}};
@@ -200,6 +225,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_layout_of_exr_becomes_rgb),
         cmocka_unit_test(unusable_exr_files_are_named),
+        cmocka_unit_test(an_exr_file_with_any_byte_changed_is_read_or_refused),
         cmocka_unit_test(negative_and_infinite_values_are_made_safe),
         cmocka_unit_test(radiance_files_are_read_whole_or_refused),
     };

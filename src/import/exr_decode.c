@@ -208,6 +208,9 @@ static bool decode_part(exr_reader *reader, lk_arena *arena) {
     if (!choose_channels(reader) || !read_layout(reader, arena)) {
         return false;
     }
+    if (reader->chunk_width < 1 || reader->chunk_height < 1) {
+        return check(reader, EXR_ERR_FILE_BAD_HEADER);
+    }
     reader->chunks_across = (reader->image->width - 1) / (size_t)reader->chunk_width + 1;
     size_t chunks_down = (reader->image->height - 1) / (size_t)reader->chunk_height + 1;
     return lk_parallel_for(reader->context, reader->chunks_across * chunks_down, CHUNKS_PER_JOB,
