@@ -141,8 +141,8 @@ static void exposes_for_the_subject(void **state) {
     (void)state;
     painted_quad quads[] = {wall_at(2, lk_splat(1), 0.27f * 1024), wall_at(1, lk_splat(1), 1e7f)};
     assert_near(exposure_for(quads, 1, 0), -10, 0.01);
-    quads[1].corner.x = 0.85f; // a patch of sun
-    assert_near(exposure_for(quads, 2, 0), -10, 0.01);
+    quads[1].corner.x = 0.85f; // a patch of sun, 15 stops brighter
+    assert_near(exposure_for(quads, 2, 0), -11, 0.01);
     quads[0].corner.x = 1; // mostly sky
     assert_near(exposure_for(quads, 1, 1e6f), -10, 0.01);
     quads[0].light = lk_splat(0);

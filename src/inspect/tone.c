@@ -12,6 +12,9 @@ static const float DARKEST_IGNORED = 0.25f, BRIGHTEST_IGNORED = 0.1f;
 // The brightest part that is not ignored is exposed to no more than this.
 static const float HIGHLIGHT = 1.5f;
 
+// A smaller bright part, such as a patch of sun, may darken the picture by one stop at most.
+static const float GLARE = 3, GLARE_SHARE = 0.05f;
+
 // The film curve is straight up to here.
 static const float SHOULDER = 0.35f;
 
@@ -34,8 +37,10 @@ static float stops_for_sorted(const uint64_t *keys, size_t count) {
     for (size_t i = first; i <= last; i++) {
         sum += log2f(lk_bits_float((uint32_t)keys[i]));
     }
-    return lk_min(log2f(MIDDLE_GREY) - sum / (float)(last - first + 1),
-                  log2f(HIGHLIGHT / lk_bits_float((uint32_t)keys[last])));
+    float stops = lk_min(log2f(MIDDLE_GREY) - sum / (float)(last - first + 1),
+                         log2f(HIGHLIGHT / lk_bits_float((uint32_t)keys[last])));
+    float glare = lk_bits_float((uint32_t)keys[count - 1 - (size_t)(GLARE_SHARE * (float)count)]);
+    return lk_clamp(log2f(GLARE / glare), stops - 1, stops);
 }
 
 bool lk_choose_exposure(lk_context *context, const lk_sight *sights, size_t count, float *stops) {

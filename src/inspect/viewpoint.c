@@ -24,6 +24,9 @@ static const float INSIDE_FOV = 1.0f, OUTSIDE_FOV = 0.6f, OUTSIDE_PITCH = 0.55f;
 // that holds for the second share of its spots.
 static const float INDOOR_COVER = 0.8f, INTERIOR_SHARE = 0.25f;
 
+// A scene this many times wider than high is a town or a landscape, and may overflow the picture.
+static const float FLATNESS = 6, FLAT_CROP = 0.4f;
+
 typedef struct viewpoint {
     lk_vec3 eye, forward;
     float vertical_fov;
@@ -146,6 +149,9 @@ static bool best_inside(const survey *s, viewpoint *best) {
 static lk_lens frame_bounds(const lk_world *world, lk_vec3 forward, float aspect) {
     lk_vec3 middle = lk_mix(world->low, world->high, 0.5f);
     lk_vec3 half = lk_sub(world->high, middle);
+    if (lk_min(half.x, half.z) > FLATNESS * half.y) {
+        half = lk_mul(half, lk_vec(FLAT_CROP, 1, FLAT_CROP));
+    }
     lk_lens lens = lk_make_lens(middle, forward, lk_vec(0, 1, 0), OUTSIDE_FOV, aspect);
     float distance = 1e-3f;
     for (int i = 0; i < 8; i++) {
