@@ -219,6 +219,7 @@ static void sky_pixels_are_copied_and_untinted(void **state) {
 
 typedef struct watcher {
     int calls, cancel_at;
+    const char *cancel_in; // a stage, or NULL
     double done;
 } watcher;
 
@@ -228,20 +229,17 @@ static bool watch(void *user, const char *stage, double done) {
     assert_true(seen->done < 1 && done >= seen->done && done <= 1);
     assert_true(seen->cancel_at == 0 || seen->calls < seen->cancel_at);
     seen->done = done;
+    if (seen->cancel_in && strcmp(stage, seen->cancel_in) == 0) {
+        seen->cancel_at = seen->calls + 1;
+    }
     return ++seen->calls != seen->cancel_at;
 }
 
-static void cancel_at(const lk_scene *scene, lk_bake_desc desc, int call) {
-    watcher seen = {.cancel_at = call};
+static void assert_cancels(const lk_scene *scene, lk_bake_desc desc, watcher seen) {
     desc.progress_user = &seen;
     lk_error error = {0};
-    lk_bake *bake = lk_bake_scene(scene, &desc, &error);
-    // The number of calls may vary, so this one may have been the last or never come.
-    if (seen.done < 1) {
-        assert_refused(bake, &error, LK_CANCELLED, "cancelled");
-        assert_int_not_equal(access("cancelled/bake.json", F_OK), 0);
-    }
-    lk_bake_free(bake);
+    assert_refused(lk_bake_scene(scene, &desc, &error), &error, LK_CANCELLED, "cancelled");
+    assert_int_not_equal(access(desc.folder, F_OK), 0);
 }
 
 static void progress_rises_and_every_call_can_cancel(void **state) {
@@ -250,16 +248,19 @@ static void progress_rises_and_every_call_can_cancel(void **state) {
     watcher whole = {0};
     lk_bake_desc desc = quick;
     desc.texel_size = 0.5f;
+    desc.threads = 1;
     desc.progress = watch;
     desc.progress_user = &whole;
     lk_bake_free(lk_bake_scene(scene, &desc, NULL));
     assert_near(whole.done, 1, 0);
     assert_true(whole.calls > 7);
+
     // With a folder the bake goes on, so the last two of these fall in the preview.
     desc.folder = "cancelled";
     for (int call = 1; call <= whole.calls + 1; call++) {
-        cancel_at(scene, desc, call);
+        assert_cancels(scene, desc, (watcher){.cancel_at = call});
     }
+    assert_cancels(scene, desc, (watcher){.cancel_in = "save"});
     lk_scene_free(scene);
 }
 

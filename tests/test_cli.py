@@ -25,7 +25,7 @@ SKY = [0.25, 0.5, 2.0]
 FLOOR_POINT = "0.2,0,0.3,0,1,0"
 
 
-def floor_model():
+def floor_model(node=None):
     """A red floor of 2 x 2 m. Under an open sky its lightmap is the sky's luminance."""
     corners = [(-1, 0, -1), (-1, 0, 1), (1, 0, 1), (-1, 0, -1), (1, 0, 1), (1, 0, -1)]
     data = b"".join(struct.pack("<3f", *corner) for corner in corners)
@@ -34,7 +34,7 @@ def floor_model():
     model = {
         "asset": {"version": "2.0"},
         "scenes": [{"nodes": [0]}],
-        "nodes": [{"mesh": 0}],
+        "nodes": [node or {"mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
         "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.8, 0, 0, 1]}}],
         "accessors": [{"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3"} | bounds],
@@ -45,7 +45,10 @@ def floor_model():
 
 
 def read_image(path):
-    return oiio.ImageBuf(str(path)).get_pixels(oiio.FLOAT)
+    file = oiio.ImageInput.open(str(path))
+    pixels = file.read_image(oiio.FLOAT)
+    file.close()
+    return pixels
 
 
 def write_sky(path, color):
@@ -65,18 +68,18 @@ def contents_of(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-class Case(unittest.TestCase):
-    """Each class has a folder with floor.gltf, and bakes it into `baked` once."""
+def setUpModule():
+    scratch = tempfile.TemporaryDirectory()
+    unittest.addModuleCleanup(scratch.cleanup)
+    Case.folder = Path(scratch.name)
+    Case.baked = Case.folder / "floor.bake"
+    Case.write("floor.gltf", floor_model())
+    sky = ",".join(map(str, SKY))
+    Case.first = Case.luxkiln("bake", "floor.gltf", *QUICK, "--texel-size=0.25", "--sky-color", sky)
 
-    @classmethod
-    def setUpClass(cls):
-        scratch = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(scratch.cleanup)
-        cls.folder = Path(scratch.name)
-        cls.write("floor.gltf", floor_model())
-        cls.baked = cls.folder / "floor.bake"
-        sky = ",".join(map(str, SKY))
-        cls.first = cls.luxkiln("bake", "floor.gltf", *QUICK, "--texel-size=0.25", "--sky-color", sky)
+
+class Case(unittest.TestCase):
+    """Tests share a `folder` with floor.gltf, which the `first` run has baked into `baked`."""
 
     @classmethod
     def write(cls, name, contents):
@@ -162,7 +165,8 @@ class Bake(Case):
         self.assertNotIn("\r", self.first.stderr)
 
     def test_report_of_an_unlit_scene(self):
-        report = self.report("floor.gltf", "-o", b"caf\xe9")
+        self.write("strip.gltf", floor_model({"mesh": 0, "scale": [10, 1, 0.1]}))
+        report = self.report("strip.gltf", "-o", b"caf\xe9")
         folder = self.folder / "plain"
         (self.folder / os.fsdecode(b"caf\xe9")).rename(folder)
         self.assertEqual((report["folder"], report["device"]), ("caf?", "cpu"))
@@ -190,7 +194,7 @@ class Bake(Case):
         self.write("cut.glb", before[model][:-40])
         self.write("cut.gltf", floor_model()[:-40])
         self.write("count.gltf", floor_model().replace('"count": 6', '"count": 600'))
-        self.write("bare.gltf", floor_model().replace('{"mesh": 0}', "{}"))
+        self.write("bare.gltf", floor_model({"name": "empty"}))
         self.write("cut.exr", (self.folder / "whole.exr").read_bytes()[:-40])
         self.write("cut.json", '{"texel_size": ')
         self.write("slip.json", '{"texel_sise": 1}')
