@@ -37,7 +37,9 @@ def floor_model(node=None):
         "nodes": [node or {"mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
         "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.8, 0, 0, 1]}}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3"} | bounds],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "count": 6, "type": "VEC3"} | bounds
+        ],
         "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
         "buffers": [{"byteLength": len(data), "uri": uri}],
     }
@@ -119,14 +121,6 @@ class Usage(Case):
             self.assertIn(f"Usage: luxkiln {command}", self.succeed(command, "--help").stdout)
         self.assertEqual(self.luxkiln().returncode, 2)
 
-    def test_docs_name_every_flag(self):
-        docs = (DOCS / "cli.md").read_text() + (DOCS / "settings.md").read_text()
-        for command in ["bake", "render"]:
-            flags = re.findall(r"--[a-z-]+", self.succeed(command, "--help").stdout)
-            self.assertGreater(len(flags), 8)
-            for flag in flags:
-                self.assertIn(f"`{flag}", docs)
-
     def test_bad_usage(self):
         self.refuse(2, ["bkae"], '"bake"?')
         self.refuse(2, ["bake"], "SCENE")
@@ -155,6 +149,23 @@ class Usage(Case):
         self.assertCountEqual(light["properties"], ["radius", "angle"])
 
 
+class Docs(Case):
+    def test_every_flag_is_named(self):
+        docs = (DOCS / "cli.md").read_text() + (DOCS / "settings.md").read_text()
+        for command in ["bake", "render"]:
+            flags = re.findall(r"--[a-z-]+", self.succeed(command, "--help").stdout)
+            self.assertGreater(len(flags), 8)
+            for flag in flags:
+                self.assertIn(f"`{flag}", docs)
+
+    def test_c_examples_compile(self):
+        examples = re.findall(r"```c\n(.*?)```", (DOCS / "library.md").read_text(), re.DOTALL)
+        self.assertTrue(examples)
+        command = ["cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "-xc", "-"]
+        for example in examples:
+            subprocess.run([*command, f"-I{DOCS}/../include"], input=example.encode(), check=True)
+
+
 class Bake(Case):
     def test_folder_and_summary(self):
         self.assertEqual((self.first.returncode, self.first.stdout), (0, ""), self.first.stderr)
@@ -165,8 +176,7 @@ class Bake(Case):
         self.assertNotIn("\r", self.first.stderr)
 
     def test_report_of_an_unlit_scene(self):
-        self.write("strip.gltf", floor_model({"mesh": 0, "scale": [10, 1, 0.1]}))
-        report = self.report("strip.gltf", "-o", b"caf\xe9")
+        report = self.report("floor.gltf", "-o", b"caf\xe9")
         folder = self.folder / "plain"
         (self.folder / os.fsdecode(b"caf\xe9")).rename(folder)
         self.assertEqual((report["folder"], report["device"]), ("caf?", "cpu"))
