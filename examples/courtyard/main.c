@@ -133,7 +133,9 @@ static void build_walls(workshop *w) {
     add_box(s, (vec3){YARD - 0.06f, GARDEN_WALL, END}, (vec3){YARD + 0.1f, GARDEN_WALL + 0.1f, 0});
     add_box(s, (vec3){SIDE, EAVES, END}, (vec3){SIDE + 0.4f, EAVES + 0.15f, 0});
     add_box(s, (vec3){SIDE + 0.4f, EAVES, END}, (vec3){YARD + 0.1f, EAVES + 0.15f, END + 0.4f});
-    finish_in_place(w, "copings", w->stone);
+    add_quad(s, (vec3){-SIDE, EAVES, 0}, (vec3){SIDE, EAVES, 0}, (vec3){SIDE, EAVES, END},
+             (vec3){-SIDE, EAVES, END});
+    finish_in_place(w, "roof and copings", w->stone);
 }
 
 static lk_mesh_id make_column(workshop *w) {
@@ -191,13 +193,13 @@ static void build_gallery(workshop *w) {
 
 static void hang_lanterns(workshop *w) {
     static const ring cap[] = {{0.1f, 0.15f},   {0.1f, 0.19f},   {0.1f, 0.19f},
-                               {0.008f, 0.25f}, {0.008f, 0.25f}, {0.008f, 1.2f}};
-    add_ball(&w->shape, (vec3){0}, 0.18f, 24);
+                               {0.008f, 0.25f}, {0.008f, 0.25f}, {0.008f, 1.32f}};
+    add_ball(&w->shape, (vec3){0}, 0.18f, 32);
     lk_mesh_id globe = finish_mesh(w, "lantern", w->glow);
     add_lathe(&w->shape, (vec3){0}, cap, COUNT_OF(cap), 16);
     lk_mesh_id rod = finish_mesh(w, "lantern rod", w->wood);
     for (int i = 1; i < BAY_COUNT; i++) {
-        vec3 position = {0, SPRING + SIDE - 1.2f, -BAY * ((float)i + 0.5f)};
+        vec3 position = {0, SPRING + SIDE - 1.32f, -BAY * ((float)i + 0.5f)};
         place(w, globe, position, 0);
         place(w, rod, position, 0);
     }
