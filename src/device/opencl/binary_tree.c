@@ -57,7 +57,8 @@ static int bin_of(const binning *b, const lk_piece *piece, int axis) {
 static void sweep_bins(const bin *bins, int count, int axis, split *best) {
     float right_costs[MAX_BINS];
     bin side = {lk_empty_box(), 0};
-    for (int i = count - 1; i > 0; i--) {
+    for (int end = count; end > 1; end--) {
+        int i = end - 1;
         lk_merge_box(&side.box, &bins[i].box);
         side.count += bins[i].count;
         right_costs[i] = side.count ? lk_half_area(&side.box) * (float)side.count : FLT_MAX;

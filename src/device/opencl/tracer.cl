@@ -235,10 +235,7 @@ LK_FUNCTION void lk_note_hit(const lk_data *data, lk_hit hit, float start, bool 
     }
 }
 
-#ifndef WALK
-#define WALK LK_FUNCTION
-#endif
-WALK lk_finding lk_walk(const lk_data *data, lk_ray ray, bool shadow) {
+LK_FUNCTION lk_finding lk_walk(const lk_data *data, lk_ray ray, bool shadow) {
     lk_finding found = {{LK_NONE, ray.end, 0.0f, 0.0f, 0}, LK_CLEAR};
     if (!lk_is_traceable(ray)) {
         return found;
