@@ -11,8 +11,8 @@ static lk_vec3 column(float u, float v) {
     return lk_vec(0.5f * cosf(TURN * u), 0.5f * sinf(TURN * u), 4 * v);
 }
 
-static lk_vec3 cone(float u, float v) {
-    return lk_vec((1 - v) * cosf(TURN * u), (1 - v) * sinf(TURN * u), 2 * v);
+static lk_vec3 lampshade(float u, float v) {
+    return lk_vec((1.3f - v) * cosf(TURN * u), (1.3f - v) * sinf(TURN * u), 2 * v);
 }
 
 static lk_vec3 drape(float u, float v) {
@@ -106,6 +106,17 @@ static void charts_break_at_hard_edges(void **state) {
     assert_int_equal(t->audit.charts, 2);
 }
 
+static void only_narrow_facets_join_at_a_slight_edge(void **state) {
+    layout_trial *t = *state;
+    begin_mesh(&t->shop);
+    add_parallelogram(&t->shop, lk_vec(0, 0, 0), lk_vec(0.1f, 0, 0), lk_vec(0, 2, 0));
+    add_parallelogram(&t->shop, lk_vec(0.1f, 0, 0), lk_vec(0.1f, 0, 0.025f), lk_vec(0, 2, 0));
+    lay_out(t, 0.05f, 1024);
+    assert_int_equal(t->audit.charts, 2);
+    lay_out(t, 0.2f, 1024);
+    assert_int_equal(t->audit.charts, 1);
+}
+
 static void charts_break_at_flipped_and_branching_edges(void **state) {
     layout_trial *t = *state;
     begin_mesh(&t->shop);
@@ -143,7 +154,7 @@ static void doubled_faces_get_their_own_texels(void **state) {
 
 static void developable_surfaces_unroll_whole(void **state) {
     layout_trial *t = *state;
-    static const surface_fn SURFACES[] = {column, cone, drape};
+    static const surface_fn SURFACES[] = {column, lampshade, drape};
     for (size_t i = 0; i < LK_COUNT_OF(SURFACES); i++) {
         for (uint32_t rows = 1; rows < 20; rows += 9) {
             lay_out_surface(t, SURFACES[i], 64, rows, 0.05f);
@@ -254,6 +265,7 @@ int main(void) {
         LAYOUT_TEST(a_chart_smaller_than_a_texel_covers_one),
         LAYOUT_TEST(charts_join_across_rounding_and_primitives),
         LAYOUT_TEST(charts_break_at_hard_edges),
+        LAYOUT_TEST(only_narrow_facets_join_at_a_slight_edge),
         LAYOUT_TEST(charts_break_at_flipped_and_branching_edges),
         LAYOUT_TEST(a_sheet_with_a_back_is_two_charts),
         LAYOUT_TEST(doubled_faces_get_their_own_texels),

@@ -137,13 +137,18 @@ static size_t piece_count_of(const lk_cutout *cutout) {
                                 : cutout->charts.count;
 }
 
+// No more than the members will take.
 static double claimed_area_of(const lk_cutout *cutout) {
     double area = 0;
     for (uint32_t i = 0; i < cutout->charts.count; i++) {
         area += cutout->pieces[i].stencil->area;
     }
-    // A scaled member's outermost gutter does not grow with it.
     return area * cutout->family->member_count;
+}
+
+// Rounding must not push a block that just fits an atlas over its edge.
+static uint32_t scaled_size(uint32_t size, double scale) {
+    return (uint32_t)ceil(size * scale - 1e-6);
 }
 
 // A piece for each block of each member, block after block.
@@ -157,8 +162,8 @@ static void add_blocks(job *j, lk_stencil_maker *maker, const lk_cutout *cutout,
             double scale = j->families.scales[family->members[i]];
             if (scale != stencil_scale) {
                 stencil_scale = scale;
-                stencil = lk_box_stencil(maker, (uint32_t)ceil(size.width * scale),
-                                         (uint32_t)ceil(size.height * scale));
+                stencil = lk_box_stencil(maker, scaled_size(size.width, scale),
+                                         scaled_size(size.height, scale));
             }
             j->pieces[first] = (lk_piece){.stencil = stencil, .group = first, .upright = true};
         }
@@ -195,7 +200,7 @@ static bool pack_atlases(job *j) {
         }
         first += (uint32_t)piece_count_of(cutout);
     }
-    lk_pack_options options = {j->options.max_atlas_size, ATLAS_STEP, .report_progress = true};
+    lk_pack_options options = {.max_size = j->options.max_atlas_size, .size_step = ATLAS_STEP, .copies = 1, .report_progress = true};
     lk_span whole = j->context->span;
     j->context->span = lk_subspan(whole, CHARTING_SHARE, 1);
     bool packed = lk_progress(j->context, 0) &&

@@ -10,10 +10,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double NO_STRAIN = 1e-4;
+// A projection of a whole island with less mean strain is not worth a second try.
+static const double NO_STRAIN = 0.01;
 
 // Texels of seam that a chart costs by existing.
 static const double CHART_COST = 4;
+
+// An unrolled patch leaves more ragged remains, so one with seams must be this much better.
+static const double RAGGED = 1.3;
 
 // The share of the limit to aim for when cutting, since cuts must follow triangles' edges.
 static const double CUT_ROOM = 0.9;
@@ -114,22 +118,23 @@ static double merit_of(const lk_patch *patch) {
     return patch->area / (patch->seam_length + CHART_COST) / (1 + patch->strain / patch->area);
 }
 
+// About a triangle's size, but large enough to keep the walk along a hair-thin one short.
+static double cell_size_for(const lk_skin *skin, const uint32_t *triangles, uint32_t count) {
+    double area = 0;
+    double longest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        area += skin->areas[triangles[i]];
+        for (uint32_t edge = 3 * triangles[i]; edge < 3 * triangles[i] + 3; edge++) {
+            longest = lk_greater(longest, lk_xyz_length(lk_edge_vector(skin, edge)));
+        }
+    }
+    return lk_greater(2 * sqrt(area / count), longest / 256);
+}
+
 static bool chart_island(worker *w, uint32_t first, uint32_t count) {
     const charter *job = w->job;
     const uint32_t *seeds = job->seeds + first;
-    double area = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        area += job->skin->areas[seeds[i]];
-    }
-    // The floor keeps the walk along a hair-thin triangle short.
-    double longest = 0;
-    for (uint32_t i = 0; i < 3 * count; i++) {
-        uint32_t corner = 3 * seeds[i / 3] + i % 3;
-        longest = lk_greater(longest,
-                             lk_xyz_distance(lk_corner_position(job->skin, corner),
-                                             lk_corner_position(job->skin, lk_next_corner(corner))));
-    }
-    w->flattener.rim.cell = lk_greater(2 * sqrt(area / count), longest / 256);
+    w->flattener.rim.cell = cell_size_for(job->skin, seeds, count);
     w->next_member = first;
     size_t wasted = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -145,7 +150,8 @@ static bool chart_island(worker *w, uint32_t first, uint32_t count) {
             if (!lk_flatten(&w->flattener, LK_UNROLL, seeds[i], &w->unrolled)) {
                 return false;
             }
-            best = merit_of(&w->unrolled) > merit_of(best) ? &w->unrolled : best;
+            double handicap = w->unrolled.seam_length > 0 ? RAGGED : 1;
+            best = merit_of(&w->unrolled) > handicap * merit_of(best) ? &w->unrolled : best;
             wasted += best == &w->unrolled ? 0 : w->unrolled.count;
         }
         keep_patch(w, best);

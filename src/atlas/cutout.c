@@ -38,7 +38,7 @@ static bool make_pieces(lk_context *context, lk_cutout *cutout) {
 }
 
 static bool pack_blocks(lk_context *context, lk_cutout *cutout) {
-    lk_pack_options options = {.max_size = cutout->limit + cutout->gap, .size_step = 1};
+    lk_pack_options options = {.max_size = cutout->limit + cutout->gap, .size_step = 1, .copies = cutout->family->member_count};
     if (!lk_pack(context, &cutout->arena, &options, cutout->pieces, cutout->charts.count,
                  &cutout->blocks)) {
         return false;

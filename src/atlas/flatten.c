@@ -7,17 +7,21 @@
 // Projection only shrinks, so scaling the patch to its true area halves its stretch.
 static const double GOOD_STRETCH[] = {[LK_PROJECT] = 1.5, [LK_UNROLL] = 1.3};
 
-// Slivers, bumps and bevels may stretch further, since each would cost a chart of its own.
+// Slivers, bumps and bevels may stretch further, since each would cost a chart of its own. They may
+// make up a share of the patch, a larger one for scraps that no other chart could reach, plus a few
+// texels.
 static const double WORST_STRETCH = 8;
 static const double STRAINED_SHARE = 0.05;
-static const double STRAINED_TEXELS = 0.5;
+static const double SCRAP_SHARE = 0.3;
+static const double STRAINED_TEXELS = 1.5;
 
-// Added to the turn of a triangle that must wait until the patch can afford its stretch.
+// Strained triangles take their turn after all others, the mildest first.
 static const double LATER = 1e12;
 
 enum {
     AXIS_ROUNDS = 2,
     MAX_FAN_STEPS = 12,
+    MAX_SCRAP = 24,
 };
 
 typedef struct lk_front_edge {
@@ -66,11 +70,6 @@ static void free_patch_triangles(lk_flattener *f) {
     }
 }
 
-static lk_xyz edge_vector(const lk_skin *skin, uint32_t edge) {
-    return lk_xyz_sub(lk_corner_position(skin, lk_next_corner(edge)),
-                      lk_corner_position(skin, edge));
-}
-
 // The largest factor by which a length or the area grows or shrinks; infinite if flipped.
 static double stretch_of(const lk_skin *skin, const lk_patch_triangle *triangle) {
     const lk_xy *uvs = triangle->uvs;
@@ -79,8 +78,8 @@ static double stretch_of(const lk_skin *skin, const lk_patch_triangle *triangle)
     if (!(growth > 0)) {
         return INFINITY;
     }
-    lk_xyz a = edge_vector(skin, 3 * triangle->number);
-    lk_xyz b = edge_vector(skin, 3 * triangle->number + 1);
+    lk_xyz a = lk_edge_vector(skin, 3 * triangle->number);
+    lk_xyz b = lk_edge_vector(skin, 3 * triangle->number + 1);
     lk_xy p = lk_xy_sub(uvs[1], uvs[0]);
     lk_xy q = lk_xy_sub(uvs[2], uvs[1]);
     double squares = (lk_xy_dot(p, p) * lk_xyz_dot(b, b) + lk_xy_dot(q, q) * lk_xyz_dot(a, a) -
@@ -125,7 +124,7 @@ static void choose_plane(lk_flattener *f, uint32_t seed) {
         axis = mean;
     }
     f->origin = lk_corner_position(f->skin, 3 * seed);
-    f->up = lk_xyz_unit(lk_xyz_cross(axis, edge_vector(f->skin, 3 * seed)));
+    f->up = lk_xyz_unit(lk_xyz_cross(axis, lk_edge_vector(f->skin, 3 * seed)));
     f->across = lk_xyz_cross(f->up, axis);
 }
 
@@ -146,8 +145,8 @@ static lk_xyz carried_tangent(const lk_flattener *f, uint32_t edge) {
 // Where the corner opposite `edge` belongs, seen from the nearest point of that edge.
 static lk_xy unrolled_corner(const lk_flattener *f, const lk_patch_triangle *triangle,
                              uint32_t edge) {
-    lk_xyz base = edge_vector(f->skin, edge);
-    lk_xyz side = lk_xyz_scale(edge_vector(f->skin, lk_previous_corner(edge)), -1);
+    lk_xyz base = lk_edge_vector(f->skin, edge);
+    lk_xyz side = lk_xyz_scale(lk_edge_vector(f->skin, lk_previous_corner(edge)), -1);
     double share = lk_lesser(lk_greater(lk_xyz_dot(side, base) / lk_xyz_dot(base, base), 0), 1);
     lk_xy foot = lk_xy_mix(triangle->uvs[edge % 3], triangle->uvs[(edge + 1) % 3], share);
     lk_xyz step = lk_xyz_add_scaled(side, base, -share);
@@ -185,7 +184,7 @@ static void unroll(const lk_flattener *f, lk_patch_triangle *triangle, uint32_t 
     uint32_t corner = lk_previous_corner(edge);
     lk_xy wanted = unrolled_corner(f, triangle, edge);
     lk_xy *uv = &triangle->uvs[corner % 3];
-    double height = 2 * f->skin->areas[edge / 3] / lk_xyz_length(edge_vector(f->skin, edge));
+    double height = 2 * f->skin->areas[edge / 3] / lk_xyz_length(lk_edge_vector(f->skin, edge));
     if (!find_placed_vertex(f, corner, wanted, uv) ||
         (lk_xy_distance(*uv, wanted) > 1.5 * height &&
          stretch_of(f->skin, triangle) > GOOD_STRETCH[LK_UNROLL])) {
@@ -240,6 +239,25 @@ static bool add_triangle(lk_flattener *f, const lk_patch_triangle *triangle, dou
     return lk_extend_rim(&f->rim, patch);
 }
 
+// Whether the triangle is one of a few free ones that charts have surrounded.
+static bool is_in_scrap(lk_flattener *f, uint32_t triangle) {
+    uint32_t scrap[MAX_SCRAP + 3] = {triangle};
+    size_t count = 1;
+    f->slots[triangle] = LK_SLOT_TAKEN;
+    for (size_t i = 0; i < count && count <= MAX_SCRAP; i++) {
+        for (uint32_t edge = 3 * scrap[i]; edge < 3 * scrap[i] + 3; edge++) {
+            if (is_free(f, f->skin->twins[edge])) {
+                scrap[count] = f->skin->twins[edge] / 3;
+                f->slots[scrap[count++]] = LK_SLOT_TAKEN;
+            }
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        f->slots[scrap[i]] = LK_SLOT_FREE;
+    }
+    return count <= MAX_SCRAP;
+}
+
 static bool try_to_cross(lk_flattener *f, lk_front_edge front) {
     uint32_t edge = f->skin->twins[front.edge];
     if (!is_free(f, edge)) {
@@ -251,10 +269,12 @@ static bool try_to_cross(lk_flattener *f, lk_front_edge front) {
     if (stretch > WORST_STRETCH) {
         return true;
     }
-    if (f->strained_area + strained > STRAINED_SHARE * f->patch->area + STRAINED_TEXELS) {
-        if (front.turn < LATER) {
-            push_front(f, (lk_front_edge){LATER + strained, front.edge});
-        }
+    if (strained > 0 && front.turn < LATER) {
+        push_front(f, (lk_front_edge){LATER * stretch, front.edge});
+        return true;
+    }
+    double share = strained > 0 && is_in_scrap(f, triangle.number) ? SCRAP_SHARE : STRAINED_SHARE;
+    if (strained > 0 && f->strained_area + strained > share * f->patch->area + STRAINED_TEXELS) {
         return true;
     }
     if (lk_mixes_with_patch(&f->normals, f->skin, f->patch, &triangle) ||
@@ -272,7 +292,7 @@ static void measure_seams(lk_flattener *f) {
         for (uint32_t side = 0; side < 3; side++) {
             uint32_t edge = 3 * triangle->number + side;
             if (!triangle->inner[side] && f->skin->twins[edge] != LK_NO_EDGE) {
-                f->patch->seam_length += lk_xyz_length(edge_vector(f->skin, edge));
+                f->patch->seam_length += lk_xyz_length(lk_edge_vector(f->skin, edge));
             }
         }
     }

@@ -5,9 +5,10 @@ static const double CLASHING_NORMALS = 0.174;
 static const double HALF_OF_CLASHING = 0.766;
 static const double LIKE_NORMALS = 0.966;
 
+static const double TEXEL_DIAGONAL = 1.42;
 static const double COPLANAR = 1 - 1e-8;
 
-// In texels. Points that clash are kept at least a cell apart, less the spacing of the marks.
+// In texels. A point is compared with the marks in its own cell and the eight around it.
 static const double CELL_SIZES[] = {[LK_MIXING_NORMALS] = 1, [LK_MIXING_PLACES] = 4};
 
 // Points are too far apart on the mesh beyond this many times their distance in the patch, plus
@@ -15,8 +16,13 @@ static const double CELL_SIZES[] = {[LK_MIXING_NORMALS] = 1, [LK_MIXING_PLACES] 
 static const double DETOUR = 1.5;
 static const double DETOUR_SLACK = 2;
 
+// In cells. The mark at the end of such an edge stands for its start too.
+static const double SHORT_EDGE = 0.25;
+
 // A triangle with a longer edge fits no atlas, and will be a chart of its own.
 static const double MAX_STEPS = 1 << 16;
+
+static const uint32_t NO_TRIANGLE = UINT32_MAX;
 
 typedef struct lk_mark {
     lk_xy uv;
@@ -28,7 +34,8 @@ typedef bool (*relation_fn)(lk_mixing_kind kind, const lk_mark *a, const lk_mark
 
 static bool clashes(lk_mixing_kind kind, const lk_mark *a, const lk_mark *b) {
     if (kind == LK_MIXING_NORMALS) {
-        return lk_xyz_dot(a->value, b->value) < CLASHING_NORMALS;
+        return lk_xyz_dot(a->value, b->value) < CLASHING_NORMALS &&
+               lk_xy_distance(a->uv, b->uv) < TEXEL_DIAGONAL;
     }
     return lk_xyz_distance(a->value, b->value) >
            DETOUR * lk_xy_distance(a->uv, b->uv) + DETOUR_SLACK;
@@ -55,6 +62,7 @@ static bool is_welcome(lk_mixing *mixing, const lk_mark *mark, int64_t x, int64_
     if (cell_holds(mixing, lk_cell_key(x, y, 0), resembles, mark)) {
         return true;
     }
+    mixing->known = NO_TRIANGLE;
     for (int near = 0; near < 9; near++) {
         if (cell_holds(mixing, lk_cell_key(x + near % 3 - 1, y + near / 3 - 1, 0), clashes, mark)) {
             return false;
@@ -94,14 +102,15 @@ static inline bool visit_edges(lk_mixing *mixing, const lk_skin *skin,
         if (mixing->kind == LK_MIXING_PLACES) {
             uint32_t corner = 3 * triangle->number + side;
             value = lk_corner_position(skin, corner);
-            change = lk_xyz_sub(lk_corner_position(skin, lk_next_corner(corner)), value);
+            change = lk_edge_vector(skin, corner);
         }
-        int steps = 1 + (int)lk_lesser(lk_xy_distance(from, to) * per_cell, MAX_STEPS);
+        double cells = lk_xy_distance(from, to) * per_cell;
+        int steps = side > 0 && cells < SHORT_EDGE ? 0 : 1 + (int)lk_lesser(cells, MAX_STEPS);
         for (int step = 0; step < steps; step++) {
             double share = (double)step / steps;
             lk_mark mark = {lk_xy_mix(from, to, share), lk_xyz_add_scaled(value, change, share)};
-            int64_t x = (int64_t)floor(mark.uv.x * per_cell);
-            int64_t y = (int64_t)floor(mark.uv.y * per_cell);
+            int64_t x = lk_floor(mark.uv.x * per_cell);
+            int64_t y = lk_floor(mark.uv.y * per_cell);
             if (!visit(mixing, &mark, x, y)) {
                 return false;
             }
@@ -120,6 +129,7 @@ static bool is_too_flat_to_clash(lk_mixing_kind kind, const lk_skin *skin, uint3
 void lk_restart_mixing(lk_mixing *mixing) {
     mixing->watching = false;
     mixing->marked = 0;
+    mixing->known = NO_TRIANGLE;
 }
 
 bool lk_mixes_with_patch(lk_mixing *mixing, const lk_skin *skin, const lk_patch *patch,
@@ -134,9 +144,11 @@ bool lk_mixes_with_patch(lk_mixing *mixing, const lk_skin *skin, const lk_patch 
         }
     }
     for (; mixing->marked < patch->count; mixing->marked++) {
-        if (!visit_edges(mixing, skin, &patch->triangles[mixing->marked], leave_mark)) {
+        const lk_patch_triangle *added = &patch->triangles[mixing->marked];
+        if (added->number != mixing->known && !visit_edges(mixing, skin, added, leave_mark)) {
             return true;
         }
     }
+    mixing->known = triangle->number;
     return !visit_edges(mixing, skin, triangle, is_welcome);
 }

@@ -19,6 +19,7 @@ typedef struct lk_mixing {
     uint32_t mark_capacity;
     bool watching;   // false while the patch is too flat to need the grid
     uint32_t marked; // triangles of the patch
+    uint32_t known;  // the triangle last asked about, if it would add no mark
 } lk_mixing;
 
 void lk_restart_mixing(lk_mixing *mixing);

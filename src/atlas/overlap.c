@@ -18,8 +18,8 @@ static cell_walk start_walk(const lk_rim *rim, const lk_patch_triangle *triangle
         .from = lk_xy_scale(triangle->uvs[side], 1 / rim->cell),
         .to = lk_xy_scale(triangle->uvs[(side + 1) % 3], 1 / rim->cell),
     };
-    walk.y = (int64_t)floor(lk_lesser(walk.from.y, walk.to.y) - CELL_PAD) - 1;
-    walk.last_y = (int64_t)floor(lk_greater(walk.from.y, walk.to.y) + CELL_PAD);
+    walk.y = lk_floor(lk_lesser(walk.from.y, walk.to.y) - CELL_PAD) - 1;
+    walk.last_y = lk_floor(lk_greater(walk.from.y, walk.to.y) + CELL_PAD);
     return walk;
 }
 
@@ -33,8 +33,8 @@ static bool next_cell(cell_walk *walk) {
     lk_interval xs = LK_EMPTY_INTERVAL;
     lk_interval ys = {(double)walk->y - 2 * CELL_PAD, (double)walk->y + 1 + 2 * CELL_PAD};
     lk_include_segment(&xs, walk->from, walk->to, ys);
-    walk->x = (int64_t)floor(xs.low - CELL_PAD);
-    walk->last_x = (int64_t)floor(xs.high + CELL_PAD);
+    walk->x = lk_floor(xs.low - CELL_PAD);
+    walk->last_x = lk_floor(xs.high + CELL_PAD);
     return true;
 }
 
@@ -52,9 +52,25 @@ static bool an_edge_separates(const lk_xy triangle[3], const lk_xy other[3], dou
     return false;
 }
 
+static bool edge_is_near(const lk_patch_triangle *triangle, uint32_t side,
+                         const lk_interval bounds[2]) {
+    lk_xy a = triangle->uvs[side];
+    lk_xy b = triangle->uvs[(side + 1) % 3];
+    return (lk_lesser(a.x, b.x) <= bounds[0].high) & (lk_greater(a.x, b.x) >= bounds[0].low) &
+           (lk_lesser(a.y, b.y) <= bounds[1].high) & (lk_greater(a.y, b.y) >= bounds[1].low);
+}
+
 // Also drops the edges that have become inner ones, which keeps the lists short.
 static bool overlaps_in_cell(lk_rim *rim, const lk_patch *patch, uint32_t key, const lk_xy uvs[3]) {
     double touch = lk_lesser(TOUCH_IN_TEXELS, TOUCH_IN_CELLS * rim->cell);
+    lk_interval bounds[2] = {LK_EMPTY_INTERVAL, LK_EMPTY_INTERVAL};
+    for (int corner = 0; corner < 3; corner++) {
+        lk_include(&bounds[0], uvs[corner].x);
+        lk_include(&bounds[1], uvs[corner].y);
+    }
+    for (int axis = 0; axis < 2; axis++) {
+        bounds[axis] = (lk_interval){bounds[axis].low - touch, bounds[axis].high + touch};
+    }
     for (uint32_t *link = lk_bucket(&rim->edges, key); *link;) {
         lk_bucket_entry *entry = &rim->edges.entries[*link];
         const lk_patch_triangle *other = &patch->triangles[entry->item / 3];
@@ -62,7 +78,8 @@ static bool overlaps_in_cell(lk_rim *rim, const lk_patch *patch, uint32_t key, c
             *link = entry->next;
             continue;
         }
-        if (entry->key == key && !an_edge_separates(uvs, other->uvs, touch) &&
+        if (entry->key == key && edge_is_near(other, entry->item % 3, bounds) &&
+            !an_edge_separates(uvs, other->uvs, touch) &&
             !an_edge_separates(other->uvs, uvs, touch)) {
             return true;
         }

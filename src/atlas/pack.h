@@ -22,6 +22,7 @@ typedef struct lk_sheet {
 typedef struct lk_pack_options {
     uint32_t max_size; // a multiple of size_step that every stencil fits in
     uint32_t size_step;
+    uint32_t copies; // of each sheet that will be made; more are worth a longer search
     bool report_progress;
 } lk_pack_options;
 

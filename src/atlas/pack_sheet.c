@@ -5,11 +5,9 @@
 
 #include <string.h>
 
-// Widths to try, as multiples of the side of a square with the pieces' area.
-static const double WIDTHS[] = {1.05, 1.2, 0.9, 1.4, 1.12, 0.97, 1.3, 0.8, 1.6, 2};
-
 enum {
     SIZE_CLASSES = 64,
+    MAX_WIDTHS = 48,
     // Work is counted in probes. Within this much, every piece searches the sheet from the top and
     // further widths are tried.
     THOROUGH_WORK = 1 << 14,
@@ -74,7 +72,7 @@ static uint64_t free_under(const packer *p, const uint64_t *corner, lk_stencil_p
     return ~(word[0] >> probe.x % 64 | word[1] << 1 << (63 - probe.x % 64));
 }
 
-// Finds the first place in rows from `*row` up to but not including `end_row`.
+// Finds the first place in rows from `at->y` up to but not including `end_row`.
 static bool search(packer *p, const lk_stencil *stencil, place *at, uint32_t end_row,
                    lk_stencil_probe *probes) {
     uint32_t last_x = p->width - turned_size(stencil, at->turns).width;
@@ -193,7 +191,10 @@ static void keep_places(const packer *p) {
     }
 }
 
-static uint32_t width_for(const packer *p, double factor) {
+// The first is a little over the side of a square, and steps of the golden ratio spread the others
+// evenly from 0.7 to 1.7 times that side.
+static uint32_t width_for(const packer *p, uint32_t attempt) {
+    double factor = 0.7 + fmod(0.35 + 0.618034 * attempt, 1);
     double width = lk_greater(factor * sqrt((double)p->area), p->longest);
     return round_up(p, (uint32_t)lk_lesser(width, p->options->max_size));
 }
@@ -201,11 +202,11 @@ static uint32_t width_for(const packer *p, double factor) {
 static lk_sheet try_widths(packer *p, lk_stencil_probe *probes) {
     lk_sheet best = {0};
     uint32_t width = 0;
-    for (size_t i = 0; i < LK_COUNT_OF(WIDTHS) && p->work < p->thorough_work; i++) {
-        if (width == width_for(p, WIDTHS[i])) {
+    for (uint32_t i = 0; i < MAX_WIDTHS && p->work < p->thorough_work; i++) {
+        if (width == width_for(p, i)) {
             continue;
         }
-        width = width_for(p, WIDTHS[i]);
+        width = width_for(p, i);
         bool all_fit = fill_sheet(p, width, probes);
         if (!all_fit && i > 0) {
             continue;
@@ -247,7 +248,7 @@ bool lk_pack_sheet(lk_context *context, const lk_pack_options *options, lk_piece
         most_probes = stencil->probe_count > most_probes ? stencil->probe_count : most_probes;
     }
     p.max_height = p.max_height < options->max_size ? p.max_height : options->max_size;
-    p.thorough_work = THOROUGH_WORK + THOROUGH_WORK_PER_PIECE * (uint64_t)count;
+    p.thorough_work = (THOROUGH_WORK + THOROUGH_WORK_PER_PIECE * (uint64_t)count) * options->copies;
     p.thorough_work = p.thorough_work < MAX_THOROUGH_WORK ? p.thorough_work : MAX_THOROUGH_WORK;
     p.places = LK_NEW(context, &scratch, place, count);
     p.taken = LK_NEW(context, &scratch, uint64_t, (size_t)p.max_height * (options->max_size / 64 + 2));

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct lk_xy {
     double x, y;
@@ -26,6 +27,12 @@ static inline double lk_lesser(double a, double b) {
 
 static inline double lk_greater(double a, double b) {
     return a > b ? a : b;
+}
+
+// Faster than floor, which is a library call on processors without SSE4.
+static inline int64_t lk_floor(double value) {
+    int64_t whole = (int64_t)value;
+    return whole - (value < (double)whole);
 }
 
 static inline void lk_include(lk_interval *interval, double value) {

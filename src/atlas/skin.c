@@ -8,6 +8,10 @@
 static const double SMOOTH_SHADING = 0.99;
 static const double SHARPEST_FOLD = 0.1;
 
+// Facets narrower than a texel, as on a moulding, join up to 20 degrees. They could not show the
+// step, and a chart for each would be mostly gutter.
+static const double SMOOTH_WHEN_NARROW = 0.94;
+
 // A triangle has no area if its height is below both of these.
 static const double THIN_BY_LENGTH = 1e-5;
 static const double THIN_IN_TEXELS = 1e-3;
@@ -89,8 +93,14 @@ static void measure_triangles(void *data, size_t begin, size_t end) {
     }
 }
 
-static bool shaded_alike(const builder *b, uint32_t corner, uint32_t other) {
-    return lk_xyz_dot(shading_normal(b, corner), shading_normal(b, other)) >= SMOOTH_SHADING;
+static bool shaded_alike(const builder *b, uint32_t edge, uint32_t other) {
+    const lk_skin *skin = b->skin;
+    double cosine =
+        lk_lesser(lk_xyz_dot(shading_normal(b, edge), shading_normal(b, lk_next_corner(other))),
+                  lk_xyz_dot(shading_normal(b, lk_next_corner(edge)), shading_normal(b, other)));
+    double width = 2 * lk_greater(skin->areas[edge / 3], skin->areas[other / 3]) /
+                   lk_xyz_length(lk_edge_vector(skin, edge));
+    return cosine >= (width < 1 ? SMOOTH_WHEN_NARROW : SMOOTH_SHADING);
 }
 
 static void join_if_smooth(const builder *b, uint32_t edge, uint32_t other) {
@@ -98,8 +108,7 @@ static void join_if_smooth(const builder *b, uint32_t edge, uint32_t other) {
     if (skin->vertices[edge] != skin->vertices[other] && skin->twins[edge] == LK_NO_EDGE &&
         skin->twins[other] == LK_NO_EDGE &&
         lk_xyz_dot(skin->faces[edge / 3], skin->faces[other / 3]) > SHARPEST_FOLD &&
-        shaded_alike(b, edge, lk_next_corner(other)) &&
-        shaded_alike(b, lk_next_corner(edge), other)) {
+        shaded_alike(b, edge, other)) {
         skin->twins[edge] = other;
         skin->twins[other] = edge;
     }

@@ -30,6 +30,11 @@ static inline lk_xyz lk_corner_position(const lk_skin *skin, uint32_t corner) {
     return skin->positions[skin->vertices[corner]];
 }
 
+static inline lk_xyz lk_edge_vector(const lk_skin *skin, uint32_t edge) {
+    return lk_xyz_sub(lk_corner_position(skin, lk_next_corner(edge)),
+                      lk_corner_position(skin, edge));
+}
+
 // Twice the area of a primitive's triangle, along its normal.
 lk_xyz lk_area_vector(const lk_scene_primitive *primitive, size_t triangle);
 
