@@ -39,11 +39,12 @@ static bool check_pixel_count(const job *j, double pixels) {
     if (pixels <= LK_MAX_ATLAS_PIXELS) {
         return true;
     }
-    return lk_fail(j->context, LK_ERROR_INPUT,
-                   "at a texel size of %g m the atlases need at least %.3g texels, and the limit is "
-                   "%.3g; try a texel size of %g m",
-                   j->options.texel_size, pixels, (double)LK_MAX_ATLAS_PIXELS,
-                   lk_greater(lk_choose_texel_size(j->scene), 2 * j->options.texel_size));
+    return lk_fail(
+        j->context, LK_ERROR_INPUT,
+        "at a texel size of %g m the atlases need at least %.3g texels, and the limit is "
+        "%.3g; try a texel size of %g m",
+        j->options.texel_size, pixels, (double)LK_MAX_ATLAS_PIXELS,
+        lk_greater(lk_choose_texel_size(j->scene), 2 * j->options.texel_size));
 }
 
 // Adds the least number of texels that the cutout's members will cover.
@@ -200,7 +201,10 @@ static bool pack_atlases(job *j) {
         }
         first += (uint32_t)piece_count_of(cutout);
     }
-    lk_pack_options options = {.max_size = j->options.max_atlas_size, .size_step = ATLAS_STEP, .copies = 1, .report_progress = true};
+    lk_pack_options options = {.max_size = j->options.max_atlas_size,
+                               .size_step = ATLAS_STEP,
+                               .copies = 1,
+                               .report_progress = true};
     lk_span whole = j->context->span;
     j->context->span = lk_subspan(whole, CHARTING_SHARE, 1);
     bool packed = lk_progress(j->context, 0) &&
@@ -307,7 +311,8 @@ static bool check_options(lk_context *context, const lk_atlas_options *options) 
         return lk_fail(context, LK_ERROR_ARGUMENT, "the texel size must be above 0, not %g",
                        options->texel_size);
     }
-    if (options->max_atlas_size < LK_MIN_ATLAS_SIZE || options->max_atlas_size > LK_MAX_ATLAS_SIZE) {
+    if (options->max_atlas_size < LK_MIN_ATLAS_SIZE ||
+        options->max_atlas_size > LK_MAX_ATLAS_SIZE) {
         return lk_fail(context, LK_ERROR_ARGUMENT,
                        "the largest atlas size must be from %d to %d, not %u", LK_MIN_ATLAS_SIZE,
                        LK_MAX_ATLAS_SIZE, options->max_atlas_size);

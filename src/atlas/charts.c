@@ -25,7 +25,7 @@ static const double CUT_ROOM = 0.9;
 enum {
     GRAIN = 2048,
     // Unrolling stops on an island after discarded patches have covered it this many times.
-    MAX_WASTE = 3,
+    MAX_WASTE = 2,
 };
 
 typedef struct charter {
@@ -105,8 +105,9 @@ static void cut_to_fit(worker *w, lk_patch_triangle *triangles, uint32_t count) 
     cut_to_fit(w, triangles + left, count - left);
 }
 
+// Gives the well-flattened triangles their true area in all.
 static void keep_patch(worker *w, lk_patch *patch) {
-    double scale = sqrt(patch->area / patch->flat_area);
+    double scale = sqrt((patch->area - patch->strained_area) / patch->flat_area);
     for (size_t i = 0; i < 3 * (size_t)patch->count; i++) {
         lk_xy *uv = &patch->triangles[i / 3].uvs[i % 3];
         *uv = lk_xy_scale(*uv, scale);
@@ -118,7 +119,7 @@ static double merit_of(const lk_patch *patch) {
     return patch->area / (patch->seam_length + CHART_COST) / (1 + patch->strain / patch->area);
 }
 
-// About a triangle's size, but large enough to keep the walk along a hair-thin one short.
+// A few triangles wide, and large enough to keep the walk along a hair-thin one short.
 static double cell_size_for(const lk_skin *skin, const uint32_t *triangles, uint32_t count) {
     double area = 0;
     double longest = 0;
@@ -128,7 +129,7 @@ static double cell_size_for(const lk_skin *skin, const uint32_t *triangles, uint
             longest = lk_greater(longest, lk_xyz_length(lk_edge_vector(skin, edge)));
         }
     }
-    return lk_greater(2 * sqrt(area / count), longest / 256);
+    return lk_greater(4 * sqrt(area / count), longest / 256);
 }
 
 static bool chart_island(worker *w, uint32_t first, uint32_t count) {
@@ -161,7 +162,8 @@ static bool chart_island(worker *w, uint32_t first, uint32_t count) {
 
 // The first seed at or after `seed` that begins an island.
 static size_t island_start(const charter *job, size_t seed) {
-    while (seed > 0 && seed < job->seed_count && job->keys[seed] >> 32 == job->keys[seed - 1] >> 32) {
+    while (seed > 0 && seed < job->seed_count &&
+           job->keys[seed] >> 32 == job->keys[seed - 1] >> 32) {
         seed++;
     }
     return seed;

@@ -38,7 +38,9 @@ static bool make_pieces(lk_context *context, lk_cutout *cutout) {
 }
 
 static bool pack_blocks(lk_context *context, lk_cutout *cutout) {
-    lk_pack_options options = {.max_size = cutout->limit + cutout->gap, .size_step = 1, .copies = cutout->family->member_count};
+    lk_pack_options options = {.max_size = cutout->limit + cutout->gap,
+                               .size_step = 1,
+                               .copies = cutout->family->member_count};
     if (!lk_pack(context, &cutout->arena, &options, cutout->pieces, cutout->charts.count,
                  &cutout->blocks)) {
         return false;
@@ -73,7 +75,8 @@ void lk_count_parts(lk_cutout *cutout) {
 }
 
 static lk_unwrap *unwrap_of(const lk_cutout *cutout, uint32_t chart) {
-    uint32_t part = cutout->charts.count > 0 ? cutout->pieces[chart].sheet - cutout->first_sheet : 0;
+    uint32_t part =
+        cutout->charts.count > 0 ? cutout->pieces[chart].sheet - cutout->first_sheet : 0;
     return &cutout->unwraps[part];
 }
 

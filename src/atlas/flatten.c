@@ -13,6 +13,7 @@ static const double GOOD_STRETCH[] = {[LK_PROJECT] = 1.5, [LK_UNROLL] = 1.3};
 static const double WORST_STRETCH = 8;
 static const double STRAINED_SHARE = 0.05;
 static const double SCRAP_SHARE = 0.3;
+static const double LARGEST_SCRAP = 25; // texels; a larger triangle is worth a chart
 static const double STRAINED_TEXELS = 1.5;
 
 // Strained triangles take their turn after all others, the mildest first.
@@ -224,7 +225,11 @@ static bool add_triangle(lk_flattener *f, const lk_patch_triangle *triangle, dou
     patch->triangles[patch->count] = *triangle;
     f->slots[triangle->number] = ++patch->count;
     patch->area += f->skin->areas[triangle->number];
-    patch->flat_area += lk_xy_area(uvs[0], uvs[1], uvs[2]);
+    if (patch->count > 1 && stretch > GOOD_STRETCH[f->method]) {
+        patch->strained_area += f->skin->areas[triangle->number];
+    } else {
+        patch->flat_area += lk_xy_area(uvs[0], uvs[1], uvs[2]);
+    }
     patch->strain += f->skin->areas[triangle->number] * (stretch - 1);
     for (uint32_t side = 0; side < 3; side++) {
         uint32_t edge = 3 * triangle->number + side;
@@ -258,6 +263,13 @@ static bool is_in_scrap(lk_flattener *f, uint32_t triangle) {
     return count <= MAX_SCRAP;
 }
 
+static bool can_afford_strain(lk_flattener *f, uint32_t triangle) {
+    double area = f->patch->strained_area + f->skin->areas[triangle] - STRAINED_TEXELS;
+    return area <= STRAINED_SHARE * f->patch->area ||
+           (area <= SCRAP_SHARE * f->patch->area && f->skin->areas[triangle] < LARGEST_SCRAP &&
+            is_in_scrap(f, triangle));
+}
+
 static bool try_to_cross(lk_flattener *f, lk_front_edge front) {
     uint32_t edge = f->skin->twins[front.edge];
     if (!is_free(f, edge)) {
@@ -265,16 +277,15 @@ static bool try_to_cross(lk_flattener *f, lk_front_edge front) {
     }
     lk_patch_triangle triangle = lay_triangle(f, edge);
     double stretch = stretch_of(f->skin, &triangle);
-    double strained = stretch > GOOD_STRETCH[f->method] ? f->skin->areas[triangle.number] : 0;
+    bool strained = stretch > GOOD_STRETCH[f->method];
     if (stretch > WORST_STRETCH) {
         return true;
     }
-    if (strained > 0 && front.turn < LATER) {
+    if (strained && front.turn < LATER) {
         push_front(f, (lk_front_edge){LATER * stretch, front.edge});
         return true;
     }
-    double share = strained > 0 && is_in_scrap(f, triangle.number) ? SCRAP_SHARE : STRAINED_SHARE;
-    if (strained > 0 && f->strained_area + strained > share * f->patch->area + STRAINED_TEXELS) {
+    if (strained && !can_afford_strain(f, triangle.number)) {
         return true;
     }
     if (lk_mixes_with_patch(&f->normals, f->skin, f->patch, &triangle) ||
@@ -282,7 +293,6 @@ static bool try_to_cross(lk_flattener *f, lk_front_edge front) {
         lk_overlaps_patch(&f->rim, f->patch, &triangle)) {
         return !lk_failed(f->rim.edges.context);
     }
-    f->strained_area += strained;
     return add_triangle(f, &triangle, stretch);
 }
 
@@ -301,7 +311,6 @@ static void measure_seams(lk_flattener *f) {
 bool lk_flatten(lk_flattener *f, lk_flattening method, uint32_t seed, lk_patch *patch) {
     f->method = method;
     f->patch = patch;
-    f->strained_area = 0;
     choose_plane(f, seed);
     *patch = (lk_patch){.triangles = patch->triangles};
     lk_restart_mixing(&f->normals);

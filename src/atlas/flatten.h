@@ -24,7 +24,6 @@ typedef struct lk_flattener {
     lk_flattening method;
     lk_patch *patch;
     lk_xyz origin, across, up; // the plane of projection
-    double strained_area;
 } lk_flattener;
 
 // No patch may have more than `capacity` triangles within its reach.

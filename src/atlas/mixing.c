@@ -9,12 +9,12 @@ static const double TEXEL_DIAGONAL = 1.42;
 static const double COPLANAR = 1 - 1e-8;
 
 // In texels. A point is compared with the marks in its own cell and the eight around it.
-static const double CELL_SIZES[] = {[LK_MIXING_NORMALS] = 1, [LK_MIXING_PLACES] = 4};
+static const double CELL_SIZES[] = {[LK_MIXING_NORMALS] = 1, [LK_MIXING_PLACES] = 3};
 
 // Points are too far apart on the mesh beyond this many times their distance in the patch, plus
 // the slack in texels.
-static const double DETOUR = 1.5;
-static const double DETOUR_SLACK = 2;
+static const double DETOUR = 1.3;
+static const double DETOUR_SLACK = 1.5;
 
 // In cells. The mark at the end of such an edge stands for its start too.
 static const double SHORT_EDGE = 0.25;

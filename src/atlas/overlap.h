@@ -9,7 +9,7 @@
 // only across one of them.
 typedef struct lk_rim {
     lk_buckets edges;
-    double cell; // texels; about the size of a triangle
+    double cell; // texels; a few triangles wide
 } lk_rim;
 
 bool lk_overlaps_patch(lk_rim *rim, const lk_patch *patch, const lk_patch_triangle *triangle);

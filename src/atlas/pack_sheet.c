@@ -138,7 +138,8 @@ static place find_place(packer *p, const lk_piece *piece, bool from_top, lk_sten
 static void stamp(packer *p, const lk_stencil *stencil, place at) {
     for (const lk_stencil_run *run = stencil->runs; run < stencil->runs + stencil->run_count;
          run++) {
-        lk_stencil_probe a = turned_texel(stencil, at.turns, (lk_stencil_probe){run->begin, run->y});
+        lk_stencil_probe a =
+            turned_texel(stencil, at.turns, (lk_stencil_probe){run->begin, run->y});
         lk_stencil_probe b =
             turned_texel(stencil, at.turns, (lk_stencil_probe){(uint16_t)(run->end - 1), run->y});
         uint32_t left = at.x + (a.x < b.x ? a.x : b.x);
@@ -229,8 +230,9 @@ static lk_sheet try_widths(packer *p, lk_stencil_probe *probes) {
 // Rises as pieces get smaller. Those that cannot turn go by height, so that they form rows.
 static uint64_t order_of(const lk_piece *piece) {
     const lk_stencil *stencil = piece->stencil;
-    uint64_t size = piece->upright ? 2 * stencil->height : stencil->width + stencil->height;
-    return ~(size << 46 | (uint64_t)stencil->height << 30 | stencil->area / 2);
+    uint64_t height = stencil->height;
+    uint64_t size = height * (piece->upright ? height : stencil->width);
+    return ~(size << 32 | stencil->area);
 }
 
 bool lk_pack_sheet(lk_context *context, const lk_pack_options *options, lk_piece *pieces,
@@ -251,7 +253,8 @@ bool lk_pack_sheet(lk_context *context, const lk_pack_options *options, lk_piece
     p.thorough_work = (THOROUGH_WORK + THOROUGH_WORK_PER_PIECE * (uint64_t)count) * options->copies;
     p.thorough_work = p.thorough_work < MAX_THOROUGH_WORK ? p.thorough_work : MAX_THOROUGH_WORK;
     p.places = LK_NEW(context, &scratch, place, count);
-    p.taken = LK_NEW(context, &scratch, uint64_t, (size_t)p.max_height * (options->max_size / 64 + 2));
+    p.taken =
+        LK_NEW(context, &scratch, uint64_t, (size_t)p.max_height * (options->max_size / 64 + 2));
     lk_stencil_probe *probes = LK_NEW(context, &scratch, lk_stencil_probe, most_probes);
     if (!lk_failed(context) && lk_sort_by_key(context, keys, chosen, count)) {
         *sheet = try_widths(&p, probes);

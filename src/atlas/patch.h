@@ -14,9 +14,11 @@ typedef struct lk_patch_triangle {
 typedef struct lk_patch {
     lk_patch_triangle *triangles;
     uint32_t count;
-    double area, flat_area; // on the mesh and in the plane
-    double strain;          // the sum of area × (stretch - 1)
-    double seam_length;     // of the smooth edges at which the patch ends
+    double area;
+    double strained_area; // of the triangles that are stretched more than is good
+    double flat_area;     // what the others cover in the plane
+    double strain;        // the sum of area × (stretch - 1)
+    double seam_length;   // of the smooth edges at which the patch ends
 } lk_patch;
 
 #endif

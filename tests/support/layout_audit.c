@@ -86,8 +86,8 @@ static void sample_texel(auditor *a, const triangle *t, texel *at, double x, dou
         double weights[3];
         bool inside = true;
         for (int corner = 0; inside && corner < 3; corner++) {
-            weights[corner] =
-                weight_of(t, corner, x + 0.1137 + 0.25 * (point & 3), y + 0.1419 + 0.25 * (point >> 2));
+            weights[corner] = weight_of(t, corner, x + 0.1137 + 0.25 * (point & 3),
+                                        y + 0.1419 + 0.25 * (point >> 2));
             double edge = distance(t->flat[(corner + 1) % 3], t->flat[(corner + 2) % 3], 2);
             inside = weights[corner] > ROUNDING_HEIGHT / 4 * edge;
         }
