@@ -56,8 +56,8 @@ static bool edge_is_near(const lk_patch_triangle *triangle, uint32_t side,
                          const lk_interval bounds[2]) {
     lk_xy a = triangle->uvs[side];
     lk_xy b = triangle->uvs[(side + 1) % 3];
-    return (lk_lesser(a.x, b.x) <= bounds[0].high) & (lk_greater(a.x, b.x) >= bounds[0].low) &
-           (lk_lesser(a.y, b.y) <= bounds[1].high) & (lk_greater(a.y, b.y) >= bounds[1].low);
+    return (lk_lesser(a.x, b.x) <= bounds[0].high) && (lk_greater(a.x, b.x) >= bounds[0].low) &&
+           (lk_lesser(a.y, b.y) <= bounds[1].high) && (lk_greater(a.y, b.y) >= bounds[1].low);
 }
 
 // Also drops the edges that have become inner ones, which keeps the lists short.

@@ -167,17 +167,16 @@ static bool fill_sheet(packer *p, uint32_t width, lk_stencil_probe *probes) {
     p->used = (lk_sheet){0};
     uint64_t thorough_until = p->work + p->thorough_work;
     bool all_fit = true;
-    const lk_stencil *previous = NULL;
     for (uint32_t i = 0; i < p->count; i++) {
         const lk_piece *piece = &p->pieces[p->chosen[i]];
-        bool from_top = p->work < thorough_until && piece->stencil != previous;
+        bool repeated = i > 0 && piece->stencil == p->pieces[p->chosen[i - 1]].stencil;
+        bool from_top = p->work < thorough_until && !repeated;
         p->places[i] = find_place(p, piece, from_top, probes);
         if (p->places[i].bottom) {
             stamp(p, piece->stencil, p->places[i]);
         } else {
             all_fit = false;
         }
-        previous = piece->stencil;
     }
     return all_fit;
 }

@@ -224,16 +224,26 @@ static void audit_placements(auditor *a) {
     a->result.malformed += next != end;
 }
 
+// Counts the texels of other charts that are level with this texel or below, and within the gap.
+static size_t count_intruders(const texel *texels, const lk_layout_atlas *atlas, size_t x,
+                              size_t y) {
+    size_t gap = 2 * (size_t)LK_GUTTER;
+    uint32_t chart = texels[y * atlas->width + x].chart;
+    size_t count = 0;
+    for (size_t row = y; chart != 0 && row <= y + gap && row < atlas->height; row++) {
+        for (size_t column = x > gap ? x - gap : 0; column <= x + gap && column < atlas->width;
+             column++) {
+            uint32_t other = texels[row * atlas->width + column].chart;
+            count += other != 0 && other != chart;
+        }
+    }
+    return count;
+}
+
 static void audit_gaps(auditor *a, const lk_layout_atlas *atlas) {
-    const texel *texels = a->texels + atlas->first_pixel;
-    ptrdiff_t width = atlas->width;
-    ptrdiff_t gap = 2 * (ptrdiff_t)LK_GUTTER;
-    for (ptrdiff_t i = 0; i < width * atlas->height; i++) {
-        for (ptrdiff_t y = i / width; texels[i].chart && y <= i / width + gap; y++) {
-            for (ptrdiff_t x = i % width - gap; y < atlas->height && x <= i % width + gap; x++) {
-                uint32_t other = x >= 0 && x < width ? texels[y * width + x].chart : 0;
-                a->result.crowded += other != 0 && other != texels[i].chart;
-            }
+    for (size_t y = 0; y < atlas->height; y++) {
+        for (size_t x = 0; x < atlas->width; x++) {
+            a->result.crowded += count_intruders(a->texels + atlas->first_pixel, atlas, x, y);
         }
     }
 }
