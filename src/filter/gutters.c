@@ -8,7 +8,8 @@
 
 enum {
     ROWS_PER_JOB = 16,
-    RUN = 4,           // texels in line that must agree on a slope
+    LONGEST_RUN = 4,   // texels in line that must agree on a slope
+    SHORTEST_RUN = 3,  // in a chart that has no more
     FAR = 2,           // the distance of every pixel that has no covered neighbour
     SLOPE_STEPS = 512, // in a slope of 1
 };
@@ -56,12 +57,13 @@ static lk_vec3 centroid_offset(const sheet *s, int32_t x, int32_t y) {
 }
 
 // The slope that all steps of a run share: the gentlest, less a part of their disagreement.
-static float slope_of_run(const sheet *s, int32_t x, int32_t y, int32_t dx, int32_t dy) {
+static float slope_of_run(const sheet *s, int32_t x, int32_t y, int32_t dx, int32_t dy,
+                          int32_t length) {
     float least = LK_FAR;
     float most = -LK_FAR;
     float last_light = 0;
     float last_place = 0;
-    for (int32_t i = 0; i < RUN; i++, x += dx, y += dy) {
+    for (int32_t i = 0; i < length; i++, x += dx, y += dy) {
         lk_vec3 offset = centroid_offset(s, x, y);
         float place = (float)i + (dx ? offset.x : offset.y);
         float light = lk_brightness(*light_at(s, x, y));
@@ -80,18 +82,20 @@ static float slope_of_run(const sheet *s, int32_t x, int32_t y, int32_t dx, int3
 static int8_t slope_along(const sheet *s, int32_t x, int32_t y, int32_t dx, int32_t dy) {
     int32_t before = 0;
     int32_t after = 0;
-    while (before + after < RUN - 1) {
+    while (before + 1 + after < LONGEST_RUN) {
         bool can_go_back = coverage_at(s, x - (before + 1) * dx, y - (before + 1) * dy) > 0;
         bool can_go_on = coverage_at(s, x + (after + 1) * dx, y + (after + 1) * dy) > 0;
         if (can_go_back && (before < after || !can_go_on)) {
             before++;
         } else if (can_go_on) {
             after++;
+        } else if (before + 1 + after >= SHORTEST_RUN) {
+            break;
         } else {
             return 0;
         }
     }
-    float slope = slope_of_run(s, x - before * dx, y - before * dy, dx, dy);
+    float slope = slope_of_run(s, x - before * dx, y - before * dy, dx, dy, before + 1 + after);
     float light = lk_brightness(*light_at(s, x, y));
     if (!(fabsf(slope) < STEEPEST * light)) {
         return 0;
