@@ -5,7 +5,6 @@
 
 #include <math.h>
 
-#define HALF_TURN 3.14159265358979f
 #define MAX_EXPOSURE 64.0f
 
 typedef struct owned_picture {
@@ -30,7 +29,7 @@ static bool check_desc(lk_context *context, const lk_render_desc *desc) {
     if (has_viewpoint(desc) && !isnormal(distance_to_target(desc))) {
         return lk_fail(context, LK_ERROR_ARGUMENT, "eye and target must be two finite points");
     }
-    if (!(desc->vertical_fov >= 0 && desc->vertical_fov < HALF_TURN)) {
+    if (!(desc->vertical_fov >= 0 && desc->vertical_fov < LK_PI)) {
         return lk_fail(context, LK_ERROR_ARGUMENT,
                        "the field of view must be above 0 and less than half a turn");
     }
@@ -60,7 +59,7 @@ static bool choose_size(lk_context *context, const lk_render_desc *desc, lk_shot
 }
 
 static lk_scene_camera look_at_target(const lk_render_desc *desc) {
-    lk_scene_camera camera = {.vertical_fov = HALF_TURN / 3};
+    lk_scene_camera camera = {.vertical_fov = LK_PI / 3};
     double distance = distance_to_target(desc);
     for (int axis = 0; axis < 3; axis++) {
         camera.position[axis] = desc->eye[axis];
