@@ -171,6 +171,18 @@ static void crowded_texels_choose_sites_in_proportion_to_area(void **state) {
     lk_arena_free(&world.arena);
 }
 
+static void the_border_of_an_atlas_is_never_covered(void **state) {
+    (void)state;
+    lk_world world = make_flat_world(64, 2);
+    flat_chart chart = flat_rectangle(0, 0, 80, 80, (lk_vec2){-8, -8});
+    add_flat_chart(&world, &chart);
+    lk_coverage coverage = cover(&world, 0);
+    assert_near(check_contract(&world, &coverage), 62 * 62, 1e-3);
+    assert_int_equal(coverage.texels[0].pixel, 64 + 1);
+    lk_arena_free(&coverage.arena);
+    lk_arena_free(&world.arena);
+}
+
 static void an_empty_world_has_no_texels(void **state) {
     (void)state;
     lk_coverage coverage = cover(&(lk_world){0}, 0);
@@ -185,6 +197,7 @@ int main(void) {
         cmocka_unit_test(rounding_spill_is_dropped),
         cmocka_unit_test(specks_slivers_and_points_keep_their_texels),
         cmocka_unit_test(crowded_texels_choose_sites_in_proportion_to_area),
+        cmocka_unit_test(the_border_of_an_atlas_is_never_covered),
         cmocka_unit_test(an_empty_world_has_no_texels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

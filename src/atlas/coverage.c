@@ -225,8 +225,8 @@ static void cover_strip(void *data, size_t index, size_t end) {
                        &b->sites, (size_t)canvas->width * STRIP_ROWS * LK_MAX_SITES)) {
         return;
     }
-    for (int32_t y = s->rows.begin; y < s->rows.end; y++) {
-        for (int32_t x = 0; x < canvas->width; x++) {
+    for (int32_t y = canvas->top + 1; y < canvas->bottom - 1; y++) {
+        for (int32_t x = 1; x < canvas->width - 1; x++) {
             lk_fragment_list list = *list_at(canvas, x, y);
             if (list.last && !is_spill(canvas, s->page, x, y)) {
                 add_texel(b, list, s->page->first_pixel + (uint32_t)y * s->page->width + x);
