@@ -5,6 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 // Stands before each array.
 typedef struct lk_block {
     alignas(16) struct lk_block *next;
@@ -33,6 +37,18 @@ static lk_block *unlink_block(lk_arena *arena, void *array) {
     return block;
 }
 
+// Rays read large arrays at random, where small pages cost a page-table walk at nearly every read.
+static lk_block *with_large_pages(lk_block *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t large_page = (size_t)2 << 20;
+    if (size >= 2 * large_page) {
+        size_t skipped = large_page - (uintptr_t)block % large_page;
+        madvise((char *)block + skipped, (size - skipped) / large_page * large_page, MADV_HUGEPAGE);
+    }
+#endif
+    return block;
+}
+
 static bool fits(size_t count, size_t size) {
     return size == 0 || count <= (PTRDIFF_MAX - sizeof(lk_block)) / size;
 }
@@ -45,7 +61,8 @@ static void *out_of_memory(lk_context *context, size_t count, size_t size) {
 
 void *lk_allocate(lk_context *context, lk_arena *arena, size_t count, size_t size) {
     lk_block *block = fits(count, size) ? calloc(1, sizeof(lk_block) + count * size) : NULL;
-    return block ? link_block(arena, block) : out_of_memory(context, count, size);
+    return block ? link_block(arena, with_large_pages(block, count * size))
+                 : out_of_memory(context, count, size);
 }
 
 void *lk_resize(lk_context *context, lk_arena *arena, void *array, size_t count, size_t size) {
@@ -55,7 +72,7 @@ void *lk_resize(lk_context *context, lk_arena *arena, void *array, size_t count,
     lk_block *old = array ? unlink_block(arena, array) : NULL;
     lk_block *block = realloc(old, sizeof(lk_block) + count * size);
     if (block) {
-        return link_block(arena, block);
+        return link_block(arena, with_large_pages(block, count * size));
     }
     if (old) {
         link_block(arena, old);

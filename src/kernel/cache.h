@@ -9,7 +9,7 @@
 #define LK_CACHE_PARTED 0x80000000u
 
 enum {
-    LK_ALBEDO_SAMPLES = 8,
+    LK_ALBEDO_SAMPLES = 4,
 };
 
 // Three 8-bit mantissas and a 7-bit exponent above 0. Rounding by `dither` has no bias.
@@ -66,11 +66,25 @@ LK_FUNCTION void lk_kernel_cache(const lk_data *data, uint32_t index) {
         lk_pack_color(reflected, dither) | (texel.flags & LK_TEXEL_TOUCHED ? LK_CACHE_PARTED : 0);
 }
 
+// Starts the reads of all lanes together, so that they wait for memory once and not in turn.
+LK_LANE_FUNCTION void lk_prefetch_cache(const lk_data *data, const lk_hit *hits) {
+    for (uint32_t lane = 0; lane < LK_LANES; lane++) {
+        lk_prefetch(&data->surfaces[hits[lane].triangle == LK_NONE ? 0 : hits[lane].triangle]);
+    }
+    for (uint32_t lane = 0; lane < LK_LANES; lane++) {
+        if (hits[lane].triangle != LK_NONE && data->params.cache_use != LK_CACHE_UNUSED) {
+            uint32_t pixel = lk_pixel_at(data, hits[lane].triangle, hits[lane].u, hits[lane].v);
+            lk_prefetch(&data->cache[pixel]);
+            lk_prefetch(&data->pixel_texels[pixel]);
+        }
+    }
+}
+
 // The entry for a hit, or 0 where the cache cannot be trusted: on a back, so near that a texel's
 // mean says little, or on the far side of a wall that crosses the texel.
 LK_FUNCTION uint32_t lk_read_cache(const lk_data *data, lk_ray ray, lk_hit hit) {
     if (data->params.cache_use == LK_CACHE_UNUSED || hit.back ||
-        hit.t < 0.7f * data->params.texel_size) {
+        hit.t < 0.2f * data->params.texel_size) {
         return 0;
     }
     uint32_t pixel = lk_pixel_at(data, hit.triangle, hit.u, hit.v);

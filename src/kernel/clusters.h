@@ -6,37 +6,43 @@
 #include "kernel/nodes.h"
 #include "kernel/texel.h"
 
-LK_FUNCTION bool lk_nodes_connected(const lk_data *data, uint32_t a, uint32_t b) {
-    lk_node from = data->nodes[lk_texel_for(data, a)];
-    lk_node to = data->nodes[lk_texel_for(data, b)];
-    return lk_connected(data, from.position, lk_unpack_direction(from.normal), to.position,
-                        lk_unpack_direction(to.normal));
+// Whether light can pass between two nodes, which are `width` metres wide.
+LK_FUNCTION bool lk_nodes_connected(const lk_data *data, uint32_t a, uint32_t b, float width) {
+    uint32_t a_flags = lk_flags_of(data, a);
+    uint32_t b_flags = lk_flags_of(data, b);
+    if ((a_flags ^ b_flags) & LK_TEXEL_ENCLOSED) {
+        return false;
+    }
+    // Whole, untouched nodes that lie side by side in one plane need no ray.
+    lk_node from = data->nodes[a];
+    lk_node to = data->nodes[b];
+    lk_vec3 way = lk_sub(to.position, from.position);
+    float whole = 0.9f * lk_square(width / data->params.texel_size);
+    if ((a_flags | b_flags) == 0 && lk_min(from.area, to.area) > whole &&
+        fabsf(lk_dot(lk_unpack_facing(from.normal), way)) < 4e-3f * width &&
+        lk_dot(way, way) < lk_square(1.45f * width)) {
+        return true;
+    }
+    from = data->nodes[lk_texel_for(data, a)];
+    to = data->nodes[lk_texel_for(data, b)];
+    return lk_connected(data, from.position, lk_unpack_facing(from.normal), to.position,
+                        lk_unpack_facing(to.normal));
 }
 
 LK_FUNCTION bool lk_may_join(const lk_data *data, uint32_t a, uint32_t b, lk_vec3 a_normal) {
     lk_vec3 way = lk_sub(data->nodes[b].position, data->nodes[a].position);
     float spacing = data->params.spacing;
-    float height = fabsf(lk_dot(a_normal, way));
-    if (height > 0.3f * spacing || lk_dot(way, way) > lk_square(2.0f * spacing) ||
-        lk_dot(a_normal, lk_unpack_direction(data->nodes[b].normal)) < 0.9f) {
-        return false;
-    }
-    uint32_t a_flags = data->texels[lk_texel_for(data, a)].flags;
-    uint32_t b_flags = data->texels[lk_texel_for(data, b)].flags;
-    if ((a_flags ^ b_flags) & LK_TEXEL_ENCLOSED) {
-        return false;
-    }
-    // Untouched texels that lie side by side in one plane need no ray.
-    bool adjacent = a < data->params.texel_count && (a_flags | b_flags) == 0 &&
-                    height < 1e-3f * spacing && lk_dot(way, way) < lk_square(0.75f * spacing);
-    return adjacent || lk_nodes_connected(data, a, b);
+    return lk_dot(a_normal, lk_unpack_facing(data->nodes[b].normal)) > 0.9f &&
+           fabsf(lk_dot(a_normal, way)) < 0.3f * spacing &&
+           lk_dot(way, way) < lk_square(2.0f * spacing) &&
+           lk_nodes_connected(data, a, b, 0.5f * spacing);
 }
 
 // Sets the parent of each node in a cell to the first node there that it may join, or to itself.
 LK_FUNCTION void lk_kernel_join(const lk_data *data, uint32_t item) {
     lk_cell cell = data->cells[item];
     for (uint32_t node = cell.first_node; node < cell.first_node + cell.node_count; node++) {
-        lk_vec3 normal = lk_unpack_direction(data->nodes[node].normal);
+        lk_vec3 normal = lk_unpack_facing(data->nodes[node].normal);
         uint32_t leader = cell.first_node;
         while (leader < node &&
                (data->nodes[leader].parent != leader || !lk_may_join(data, node, leader, normal))) {
@@ -52,11 +58,8 @@ LK_FUNCTION float lk_affinity(const lk_data *data, lk_vec3 way, lk_vec3 normal,
     float inverse = 1.0f / lk_square(reach * data->params.spacing);
     float height = lk_dot(way, normal);
     float nearness = 1.0f - (lk_dot(way, way) + 8.0f * height * height) * inverse;
-    if (nearness <= 0.0f) {
-        return 0.0f;
-    }
-    float alignment = (lk_dot(normal, lk_unpack_direction(other_normal)) - 0.7f) / 0.3f;
-    return lk_square(nearness * lk_max(alignment, 0.0f));
+    float alignment = (lk_dot(normal, lk_unpack_facing(other_normal)) - 0.7f) * (1.0f / 0.3f);
+    return lk_square(lk_max(nearness, 0.0f) * lk_max(alignment, 0.0f));
 }
 
 typedef struct lk_candidates {
@@ -78,53 +81,46 @@ LK_FUNCTION void lk_offer_candidate(lk_candidates *best, uint32_t node, float sc
     best->scores[place] = score;
 }
 
-LK_FUNCTION void lk_link_node(const lk_data *data, uint32_t node, const lk_range *nearby,
-                              uint32_t nearby_count) {
+LK_FUNCTION lk_candidates lk_find_candidates(const lk_data *data, uint32_t node) {
+    uint32_t home = data->clusters[node - data->params.texel_count].cell;
+    lk_cell centre = data->cells[home];
     lk_vec3 position = data->nodes[node].position;
-    lk_vec3 normal = lk_unpack_direction(data->nodes[node].normal);
+    lk_vec3 normal = lk_unpack_facing(data->nodes[node].normal);
     lk_candidates best;
     best.count = 0;
-    for (const lk_range *cell = nearby; cell < nearby + nearby_count; cell++) {
-        for (uint32_t other = cell->first; other < cell->first + cell->count; other++) {
+    for (uint32_t i = 0; i < 27; i++) {
+        uint32_t x = i % 3;
+        uint32_t y = i / 3 % 3;
+        uint32_t z = i / 9;
+        uint32_t cell =
+            i == 13 ? home
+                    : *lk_cell_slot(data, centre.x + x - 1, centre.y + y - 1, centre.z + z - 1);
+        uint32_t first = cell == LK_NONE ? 0 : data->cells[cell].first_node;
+        uint32_t end = cell == LK_NONE ? 0 : first + data->cells[cell].node_count;
+        for (uint32_t other = first; other < end; other++) {
             LK_GLOBAL const lk_node *candidate = &data->nodes[other];
             lk_vec3 way = lk_sub(candidate->position, position);
             float affinity = lk_affinity(data, way, normal, candidate->normal, 2.2f);
-            if (affinity > 0.0f && other != node) {
+            if (affinity > 0.02f && other != node) {
                 lk_offer_candidate(&best, other, affinity * sqrtf(candidate->area));
             }
         }
     }
+    return best;
+}
+
+// Finds a cluster's neighbours.
+LK_FUNCTION void lk_kernel_link(const lk_data *data, uint32_t node) {
+    lk_candidates best = lk_find_candidates(data, node);
     LK_GLOBAL uint32_t *links = data->links + (size_t)(node - data->params.texel_count) * LK_LINKS;
-    uint32_t enclosed = data->texels[lk_texel_for(data, node)].flags & LK_TEXEL_ENCLOSED;
     uint32_t count = 0;
     for (uint32_t i = 0; i < best.count; i++) {
-        uint32_t other = best.nodes[i];
-        if ((data->texels[lk_texel_for(data, other)].flags & LK_TEXEL_ENCLOSED) == enclosed &&
-            lk_nodes_connected(data, node, other)) {
-            links[count++] = other;
+        if (lk_nodes_connected(data, node, best.nodes[i], data->params.spacing)) {
+            links[count++] = best.nodes[i];
         }
     }
     while (count < LK_LINKS) {
         links[count++] = LK_NONE;
-    }
-}
-
-// Finds the neighbours of each cluster in a cell.
-LK_FUNCTION void lk_kernel_link(const lk_data *data, uint32_t item) {
-    lk_cell cell = data->cells[item];
-    lk_range nearby[27];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < 27; i++) {
-        uint32_t index = i == 13 ? item
-                                 : *lk_cell_slot(data, cell.x + i % 3 - 1, cell.y + i / 3 % 3 - 1,
-                                                 cell.z + i / 9 - 1);
-        if (index != LK_NONE) {
-            nearby[count].first = data->cells[index].first_node;
-            nearby[count++].count = data->cells[index].node_count;
-        }
-    }
-    for (uint32_t node = cell.first_node; node < cell.first_node + cell.node_count; node++) {
-        lk_link_node(data, node, nearby, count);
     }
 }
 

@@ -39,13 +39,13 @@
     X(uint32_t, texel_guides)
 
 #define LK_SOLVER_ARRAYS(X)                                                                        \
-    X(uint32_t, albedos)      /* for each texel */                                                 \
-    X(uint32_t, cache)        /* for each pixel */                                                 \
-    X(lk_estimate, direct)    /* for each texel */                                                 \
-    X(lk_estimate, gathered)  /* for each node */                                                  \
-    X(lk_denoised, predicted) /* for each node of one level */                                     \
-    X(lk_denoised, denoised)  /* for each node */                                                  \
-    X(float, demands)         /* for each texel */                                                 \
+    X(uint32_t, albedos)        /* for each texel */                                               \
+    X(uint32_t, cache)          /* for each pixel */                                               \
+    X(lk_estimate, direct)      /* for each texel */                                               \
+    X(lk_estimate, gathered)    /* for each node */                                                \
+    X(lk_prediction, predicted) /* for each node of one level */                                   \
+    X(lk_denoised, denoised)    /* for each node */                                                \
+    X(float, demands)           /* for each texel */                                               \
     X(lk_guide_counts, guide_counts)                                                               \
     X(lk_guide, guides)                                                                            \
     X(lk_finished, finished) /* twice for each texel: steps read one copy and write the other */
@@ -75,6 +75,7 @@
     X(pool)                                                                                        \
     X(predict)                                                                                     \
     X(settle)                                                                                      \
+    X(inherit)                                                                                     \
     X(combine)                                                                                     \
     X(repair)
 

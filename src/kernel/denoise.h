@@ -9,21 +9,23 @@
 
 LK_FUNCTION void lk_kernel_pool(const lk_data *data, uint32_t node) {
     LK_GLOBAL const lk_cluster *cluster = &data->clusters[node - data->params.texel_count];
-    lk_estimate pooled = {{0.0f, 0.0f, 0.0f}, 0.0f, 0.0f};
+    lk_estimate pooled = {{0.0f, 0.0f, 0.0f}, 0.0f, 0.0f, 0.0f};
     float area = 0.0f;
     float inverse_samples = 0.0f;
     for (uint32_t i = cluster[0].first_child; i < cluster[1].first_child; i++) {
         lk_estimate child = data->gathered[data->children[i]];
         if (child.samples > 0.0f) {
-            float weight = data->nodes[data->children[i]].area;
+            float weight = data->nodes[data->children[i]].area * lk_min(child.samples, 1.0f);
             pooled.light = lk_add_scaled(pooled.light, child.light, weight);
             pooled.variance += weight * weight * child.variance;
             inverse_samples += weight * weight / child.samples;
+            pooled.nearness += weight * child.nearness;
             area += weight;
         }
     }
-    if (area > 0.0f) {
+    if (area > 1e-15f) {
         pooled.light = lk_scale(pooled.light, 1.0f / area);
+        pooled.nearness /= area;
         pooled.variance /= area * area;
         pooled.samples = area * area / inverse_samples;
     }
@@ -54,15 +56,16 @@ LK_FUNCTION uint32_t lk_neighbourhood(const lk_data *data, uint32_t node, uint32
 
 // Turns weights that add up to 1 into those of a fitted plane, read at zero. That keeps gradients
 // right up to a wall, where a plain mean would flatten them.
-LK_FUNCTION void lk_tilt_weights(const lk_vec2 *places, float *weights, uint32_t count) {
+LK_FUNCTION void lk_tilt_weights(const lk_vec2 *places, float *weights, uint32_t count,
+                                 float ridge) {
     lk_vec2 mean = {0.0f, 0.0f};
     for (uint32_t i = 0; i < count; i++) {
         mean.x += weights[i] * places[i].x;
         mean.y += weights[i] * places[i].y;
     }
     // The ridge tames the slope where the points nearly lie on a line.
-    float xx = 0.02f;
-    float yy = 0.02f;
+    float xx = ridge;
+    float yy = ridge;
     float xy = 0.0f;
     for (uint32_t i = 0; i < count; i++) {
         xx += weights[i] * lk_square(places[i].x - mean.x);
@@ -91,11 +94,20 @@ LK_FUNCTION lk_denoised lk_known_light(const lk_data *data, uint32_t node, bool 
     return known;
 }
 
+// Smooth light changes over about the distance to other surfaces, and with the normal.
+LK_FUNCTION float lk_expected_detail(const lk_data *data, uint32_t index, lk_vec3 turn) {
+    uint32_t measured = data->gathered[index].samples >= 1.0f ? index : data->nodes[index].parent;
+    float reach =
+        data->gathered[measured].nearness * data->params.spacing / data->params.texel_size;
+    return 0.03f * lk_square(lk_min(reach, 2.0f)) + 0.5f * lk_dot(turn, turn) + 1e-5f;
+}
+
 LK_FUNCTION void lk_kernel_predict(const lk_data *data, uint32_t index) {
     lk_node node = data->nodes[index];
-    lk_frame frame = lk_frame_around(lk_unpack_direction(node.normal));
+    lk_frame frame = lk_frame_around(lk_unpack_facing(node.normal));
     uint32_t sources[LK_LINKS + 1];
     lk_vec2 places[LK_LINKS + 1];
+    lk_vec3 normals[LK_LINKS + 1];
     float weights[LK_LINKS + 1];
     uint32_t count = lk_neighbourhood(data, node.parent, sources);
     float total = 0.0f;
@@ -104,6 +116,7 @@ LK_FUNCTION void lk_kernel_predict(const lk_data *data, uint32_t index) {
         lk_vec3 way = lk_sub(source.position, node.position);
         places[i].x = lk_dot(way, frame.tangent) / data->params.spacing;
         places[i].y = lk_dot(way, frame.bitangent) / data->params.spacing;
+        normals[i] = lk_unpack_facing(source.normal);
         float affinity = lk_affinity(data, way, frame.normal, source.normal, 1.7f);
         weights[i] = source.area * (i == 0 ? affinity + 0.01f : affinity);
         total += weights[i];
@@ -117,75 +130,118 @@ LK_FUNCTION void lk_kernel_predict(const lk_data *data, uint32_t index) {
         mean.light = lk_add_scaled(mean.light, known.light, weights[i]);
         mean.noise += weights[i] * known.noise;
     }
-    lk_tilt_weights(places, weights, count);
+    float spread = 0.0f;
+    for (uint32_t i = 0; i < count; i++) {
+        spread += weights[i] * lk_mean_square(lk_sub(lights[i], mean.light));
+    }
+    lk_tilt_weights(places, weights, count, 0.02f);
     lk_vec3 fitted = lk_splat(0.0f);
+    lk_vec3 turn = frame.normal;
     for (uint32_t i = 0; i < count; i++) {
         fitted = lk_add_scaled(fitted, lights[i], weights[i]);
+        turn = lk_add_scaled(turn, normals[i], -weights[i]);
     }
+    float contrast = lk_min(spread / lk_max(lk_mean_square(mean.light), 1e-30f), 4.0f);
     mean.light = lk_lower(lk_upper(fitted, lk_scale(mean.light, 0.5f)), lk_scale(mean.light, 1.5f));
-    data->predicted[index - data->params.level_start] = mean;
+    lk_prediction prediction = {mean, lk_expected_detail(data, index, turn) + 0.3f * contrast +
+                                          1.0f * contrast * contrast};
+    data->predicted[index - data->params.level_start] = prediction;
 }
 
-// The share of a measured difference to believe.
-LK_FUNCTION float lk_garrote(float squared_difference, float threshold) {
-    return squared_difference > threshold ? 1.0f - threshold / squared_difference : 0.0f;
-}
-
-// Samples that all missed a small bright source have no variance of their own, so what the
-// surroundings measured is the least that is assumed.
-LK_FUNCTION float lk_likely_variance(lk_estimate estimate, lk_denoised predicted) {
+// Rare bright samples make a node's own variance a poor guide: it is too low without one, and with
+// one it would throw that light away. So it counts only where it is far above the surroundings'.
+LK_FUNCTION float lk_likely_variance(const lk_data *data, lk_estimate estimate,
+                                     lk_denoised predicted) {
     float expected = predicted.noise * lk_mean_square(predicted.light) / estimate.samples;
-    return lk_max(estimate.variance, 0.6f * expected);
+    return lk_max(0.3f * estimate.variance, expected);
 }
 
-LK_FUNCTION void lk_kernel_settle(const lk_data *data, uint32_t index) {
+// The share of a measured difference to believe, by Wiener's rule.
+LK_FUNCTION float lk_belief(float signal, float variance) {
+    return variance > 0.0f ? signal / (signal + variance) : 1.0f;
+}
+
+// Weighted sums of the differences between samples and predictions around a node.
+typedef struct lk_surroundings {
+    lk_vec3 difference;
+    float weight, squared_weights;
+    float squares;           // of the differences
+    float likely_variance;   // of `difference`
+    float worst_variance;    // likewise, taking every node's own variance at its word
+    float worst_variances;   // of the nodes
+    float sample_variances;  // of single samples
+    float predicted_squares; // to make those relative
+} lk_surroundings;
+
+LK_FUNCTION lk_surroundings lk_surroundings_of(const lk_data *data, uint32_t index) {
     lk_node node = data->nodes[index];
-    lk_vec3 normal = lk_unpack_direction(node.normal);
+    lk_vec3 normal = lk_unpack_facing(node.normal);
     uint32_t sources[LK_LINKS + 1];
     uint32_t count = lk_neighbourhood(data, index, sources);
-    lk_vec3 shared = lk_splat(0.0f);
-    float shared_variance = 0.0f;
-    float squares = 0.0f;
-    float variances = 0.0f;
-    float noise = 0.0f;
-    float total = 0.0f;
-    float total_squared = 0.0f;
+    lk_surroundings sums = {.weight = 0.0f};
     for (uint32_t i = 0; i < count; i++) {
         lk_estimate estimate = data->gathered[sources[i]];
         if (estimate.samples <= 0.0f) {
             continue;
         }
         lk_node source = data->nodes[sources[i]];
-        lk_denoised predicted = data->predicted[sources[i] - data->params.level_start];
+        lk_denoised predicted = data->predicted[sources[i] - data->params.level_start].mean;
         lk_vec3 way = lk_sub(source.position, node.position);
-        float weight = source.area * lk_affinity(data, way, normal, source.normal, 2.0f);
+        float weight = source.area * lk_min(estimate.samples, 1.0f) *
+                       lk_affinity(data, way, normal, source.normal, 2.0f);
         lk_vec3 difference = lk_sub(estimate.light, predicted.light);
-        float variance = lk_likely_variance(estimate, predicted);
-        shared = lk_add_scaled(shared, difference, weight);
-        shared_variance += weight * weight * variance;
-        squares += weight * lk_mean_square(difference);
-        variances += weight * variance;
-        noise += weight * lk_relative_noise(estimate, predicted.light);
-        total += weight;
-        total_squared += weight * weight;
+        float likely = lk_likely_variance(data, estimate, predicted);
+        float worst = lk_max(likely, estimate.variance);
+        sums.difference = lk_add_scaled(sums.difference, difference, weight);
+        sums.weight += weight;
+        sums.squared_weights += weight * weight;
+        sums.squares += weight * lk_mean_square(difference);
+        sums.likely_variance += weight * weight * likely;
+        sums.worst_variance += weight * weight * worst;
+        sums.worst_variances += weight * worst;
+        sums.sample_variances += weight * estimate.variance * estimate.samples;
+        sums.predicted_squares += weight * lk_mean_square(predicted.light);
     }
-    lk_denoised result = data->predicted[index - data->params.level_start];
-    if (total > 1e-12f) {
-        // First the difference that the neighbourhood shares, then the node's own on top of it.
-        shared = lk_scale(shared, 1.0f / total);
-        float kept = lk_garrote(lk_mean_square(shared), 3.0f * shared_variance / (total * total));
-        lk_vec3 light = lk_add_scaled(result.light, shared, kept);
-        lk_estimate own = data->gathered[index];
-        if (own.samples > 0.0f) {
-            float doubt = 1.0f + 2.5f * sqrtf(total_squared) / total;
-            float signal = lk_max(squares - doubt * variances, 0.0f) / total;
-            float variance = lk_likely_variance(own, result);
-            light = lk_mix(light, own.light, variance > 0.0f ? signal / (signal + variance) : 1.0f);
-        }
-        result.light = lk_upper(light, lk_scale(result.light, own.samples > 0.0f ? 0.0f : 0.25f));
-        result.noise = 0.5f * (result.noise + noise / total);
+    return sums;
+}
+
+LK_FUNCTION void lk_kernel_settle(const lk_data *data, uint32_t index) {
+    lk_prediction prediction = data->predicted[index - data->params.level_start];
+    lk_denoised result = prediction.mean;
+    lk_surroundings sums = lk_surroundings_of(data, index);
+    if (sums.weight < 1e-12f) {
+        data->denoised[index] = result;
+        return;
     }
+    // First the difference that the neighbourhood shares, then the node's own on top of it. Each
+    // is believed as far as such detail is expected here, or stands far out of the noise.
+    float expected = prediction.detail * lk_mean_square(result.light);
+    float inverse = 1.0f / sums.weight;
+    lk_vec3 shared = lk_scale(sums.difference, inverse);
+    float proven = lk_mean_square(shared) - 9.0f * sums.worst_variance * inverse * inverse;
+    float belief = lk_belief(0.5f * expected + 0.3f * lk_max(proven, 0.0f),
+                             sums.likely_variance * inverse * inverse);
+    lk_vec3 light =
+        lk_upper(lk_add_scaled(result.light, shared, belief), lk_scale(result.light, 0.25f));
+
+    lk_estimate own = data->gathered[index];
+    if (own.samples > 0.0f) {
+        float doubt = 1.0f + 8.0f * sqrtf(sums.squared_weights) * inverse;
+        proven = (sums.squares - doubt * sums.worst_variances) * inverse;
+        belief = lk_belief(expected + 1.0f * lk_max(proven, 0.0f),
+                           lk_likely_variance(data, own, result));
+        light = lk_mix(light, own.light, belief);
+    }
+    float level = lk_max(sums.predicted_squares, sums.weight * lk_mean_square(light));
+    float noise = level > 0.0f ? lk_min(sums.sample_variances / level, 1e3f) : 0.0f;
+    result.light = light;
+    result.noise += 0.5f * (noise - result.noise);
     data->denoised[index] = result;
+}
+
+// A quick stand-in for the last level, which is good enough for the cache and for planning.
+LK_FUNCTION void lk_kernel_inherit(const lk_data *data, uint32_t index) {
+    data->denoised[index] = data->denoised[data->nodes[index].parent];
 }
 
 #endif

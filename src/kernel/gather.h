@@ -20,6 +20,7 @@ typedef struct lk_gatherer {
     LK_GLOBAL lk_guide_counts *counts;
     float bright;       // luminance above this is taught to the guide
     float inverse_unit; // one over the texel's light so far
+    float nearness;     // summed over the samples
 } lk_gatherer;
 
 typedef struct lk_fan {
@@ -77,17 +78,20 @@ LK_FUNCTION void lk_aim_fan(const lk_gatherer *gatherer, const lk_point *point, 
     }
 }
 
-LK_FUNCTION void lk_gather_fan(const lk_data *data, const lk_gatherer *gatherer,
-                               const lk_point *point, uint32_t first, lk_shadows *shadows) {
+LK_FUNCTION void lk_gather_fan(const lk_data *data, lk_gatherer *gatherer, const lk_point *point,
+                               uint32_t first, lk_shadows *shadows) {
     lk_fan fan;
     lk_aim_fan(gatherer, point, first, &fan);
     lk_hit hits[LK_LANES];
     lk_trace_lanes(data, &fan.rays, hits);
+    lk_prefetch_cache(data, hits);
     for (uint32_t lane = 0; lane < LK_LANES; lane++) {
         float weight = fan.weights[lane];
         if (weight <= 0.0f) {
             continue;
         }
+        gatherer->nearness +=
+            weight * data->params.texel_size / (data->params.texel_size + hits[lane].t);
         lk_path path = {lk_get_lane(&fan.rays, lane),
                         point->normal,
                         (float)LK_PACKET / LK_AIMED_PER_PACKET,
@@ -105,8 +109,8 @@ LK_FUNCTION void lk_gather_fan(const lk_data *data, const lk_gatherer *gatherer,
     }
 }
 
-LK_FUNCTION void lk_gather_packet(const lk_data *data, const lk_gatherer *gatherer,
-                                  const lk_point *point, uint32_t first, lk_shadows *shadows) {
+LK_FUNCTION void lk_gather_packet(const lk_data *data, lk_gatherer *gatherer, const lk_point *point,
+                                  uint32_t first, lk_shadows *shadows) {
     for (uint32_t sample = first; sample < first + LK_PACKET; sample += LK_LANES) {
         lk_gather_fan(data, gatherer, point, sample, shadows);
     }
@@ -171,6 +175,7 @@ LK_FUNCTION void lk_kernel_gather(const lk_data *data, uint32_t index) {
     lk_flush_shadows(data, &shadows);
 
     lk_estimate added = lk_estimate_from(&shadows.tally, gatherer.groups, count);
+    added.nearness = gatherer.nearness / (float)count;
     data->gathered[index] = lk_merge_estimates(data->gathered[index], added);
     if (data->params.learning) {
         float total = lk_brightness(added.light) * gatherer.inverse_unit * (float)count;
@@ -185,6 +190,8 @@ LK_FUNCTION void lk_kernel_plan_gather(const lk_data *data, uint32_t index) {
     float smooth = lk_brightness(known.light);
     float all = smooth + lk_brightness(data->direct[index].light) + data->params.dim_light;
     float noise = lk_clamp(sqrtf(known.noise) * smooth / all, 0.01f, 4.0f);
+    // Near other surfaces light has detail, so the denoiser can help less.
+    noise *= 0.5f + 4.0f * data->gathered[data->nodes[data->nodes[index].parent].parent].nearness;
     data->demands[index] = cbrtf(lk_square(noise * lk_max(data->nodes[index].area, 0.05f)));
 }
 

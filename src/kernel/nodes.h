@@ -5,6 +5,24 @@
 #include "kernel/data.h"
 #include "kernel/random.h"
 
+// A unit vector to a tenth of a degree, which unpacks in a few instructions.
+LK_FUNCTION uint32_t lk_pack_facing(lk_vec3 unit) {
+    return (uint32_t)(unit.x * 511.0f + 511.5f) | (uint32_t)(unit.y * 511.0f + 511.5f) << 10 |
+           (uint32_t)(unit.z * 511.0f + 511.5f) << 20;
+}
+
+LK_FUNCTION lk_vec3 lk_unpack_facing(uint32_t packed) {
+    lk_vec3 codes = lk_vec((float)(int32_t)(packed & 1023u), (float)(int32_t)(packed >> 10 & 1023u),
+                           (float)(int32_t)(packed >> 20));
+    return lk_scale(lk_sub(codes, lk_splat(511.0f)), 1.0f / 511.0f);
+}
+
+// The survey's flags of all of a node's texels together.
+LK_FUNCTION uint32_t lk_flags_of(const lk_data *data, uint32_t node) {
+    uint32_t texel_count = data->params.texel_count;
+    return node < texel_count ? data->texels[node].flags : data->clusters[node - texel_count].flags;
+}
+
 // The texel that stands for a node.
 LK_FUNCTION uint32_t lk_texel_for(const lk_data *data, uint32_t node) {
     uint32_t texel_count = data->params.texel_count;

@@ -50,7 +50,7 @@ LK_FUNCTION uint32_t lk_scramble(uint32_t x, uint32_t seed) {
 }
 
 // Any aligned run of 2^k indices is evenly spread over the unit square.
-LK_FUNCTION lk_vec2 lk_sobol(uint32_t index, uint32_t seed) {
+LK_LANE_FUNCTION lk_vec2 lk_sobol(uint32_t index, uint32_t seed) {
     uint32_t x = lk_reverse_bits(lk_scramble(lk_reverse_bits(index), seed));
     // The second dimension's matrix is Pascal's triangle modulo 2.
     uint32_t y = x ^ (x >> 1 & 0x55555555u);
@@ -81,7 +81,7 @@ LK_FUNCTION lk_vec2 lk_circle_point(float turns) {
 }
 
 // Directions around the frame's normal, as dense as their cosine.
-LK_FUNCTION lk_vec3 lk_cosine_direction(lk_frame frame, lk_vec2 random) {
+LK_LANE_FUNCTION lk_vec3 lk_cosine_direction(lk_frame frame, lk_vec2 random) {
     lk_vec2 circle = lk_circle_point(random.y);
     float radius = sqrtf(random.x);
     return lk_from_frame(frame, radius * circle.x, radius * circle.y, sqrtf(1.0f - random.x));

@@ -19,6 +19,17 @@ LK_FUNCTION lk_finished lk_before_repair(const lk_data *data, uint32_t index) {
     return data->finished[(size_t)data->params.copy * data->params.texel_count + index];
 }
 
+LK_FUNCTION lk_finished lk_no_mean(uint32_t standing) {
+    lk_finished mean = {{0.0f, 0.0f, 0.0f}, 0.0f, standing};
+    return mean;
+}
+
+LK_FUNCTION void lk_add_to_mean(lk_finished *mean, float *count, lk_finished added) {
+    *count += 1.0f;
+    mean->light = lk_mix(mean->light, added.light, 1.0f / *count);
+    mean->smooth += (added.smooth - mean->smooth) / *count;
+}
+
 // Whether an enclosed texel has light of its own, beside one outside. Thin hollows often get a
 // little through cracks, but any light at all makes a roomy one a room.
 LK_FUNCTION bool lk_is_lit(const lk_data *data, uint32_t index, lk_finished outside) {
@@ -32,7 +43,7 @@ LK_FUNCTION bool lk_is_lit(const lk_data *data, uint32_t index, lk_finished outs
 // A texel that was moved out of a lit room, whose walls merely face outwards, comes back.
 LK_FUNCTION lk_finished lk_repair_room(const lk_data *data, lk_finished own,
                                        const uint32_t *around) {
-    lk_finished sum = {{0.0f, 0.0f, 0.0f}, 0.0f, LK_STANDING_ROOM};
+    lk_finished sum = lk_no_mean(LK_STANDING_ROOM);
     float count = 0.0f;
     for (uint32_t i = 0; i < 8; i++) {
         if (around[i] == LK_NONE || !(data->texels[around[i]].flags & LK_TEXEL_ROOMY)) {
@@ -40,9 +51,7 @@ LK_FUNCTION lk_finished lk_repair_room(const lk_data *data, lk_finished own,
         }
         lk_finished other = lk_before_repair(data, around[i]);
         if (other.standing != LK_STANDING_OPEN && lk_is_lit(data, around[i], own)) {
-            count += 1.0f;
-            sum.light = lk_mix(sum.light, other.light, 1.0f / count);
-            sum.smooth += (other.smooth - sum.smooth) / count;
+            lk_add_to_mean(&sum, &count, other);
         }
     }
     return count > 0.0f ? sum : own;
@@ -53,7 +62,7 @@ LK_FUNCTION lk_finished lk_repair_room(const lk_data *data, lk_finished own,
 LK_FUNCTION lk_finished lk_repair_buried(const lk_data *data, uint32_t index, lk_finished own,
                                          const uint32_t *around) {
     float darkest = LK_FAR;
-    lk_finished sum = {{0.0f, 0.0f, 0.0f}, 0.0f, LK_STANDING_FILLED};
+    lk_finished sum = lk_no_mean(LK_STANDING_FILLED);
     float count = 0.0f;
     for (uint32_t step = 0; step < 16; step++) {
         if (around[step % 8] == LK_NONE) {
@@ -65,9 +74,7 @@ LK_FUNCTION lk_finished lk_repair_buried(const lk_data *data, uint32_t index, lk
         }
         darkest = lk_min(darkest, other.smooth);
         if (step >= 8 && other.smooth <= 8.0f * darkest) {
-            count += 1.0f;
-            sum.light = lk_mix(sum.light, other.light, 1.0f / count);
-            sum.smooth += (other.smooth - sum.smooth) / count;
+            lk_add_to_mean(&sum, &count, other);
         }
     }
     return count > 0.0f && !lk_is_lit(data, index, sum) ? sum : own;
@@ -81,37 +88,62 @@ LK_FUNCTION bool lk_far_darker(lk_finished dark, lk_finished bright) {
            (8.0f * dark.smooth < bright.smooth || 1e4f * dark_total < bright_total);
 }
 
-// Whether the other texel's light should replace this one's, where the two are far apart in
-// brightness. A look-up beside a wall mixes both, so one has to go: the one behind the wall if it
-// has a back, and else the brighter, because a thin dark rim shows far less than a leak.
-LK_FUNCTION bool lk_gives_way(const lk_data *data, uint32_t own, uint32_t other, bool own_is_dark) {
-    uint32_t dark = own_is_dark ? own : other;
-    uint32_t bright = own_is_dark ? other : own;
-    lk_hit hit =
-        lk_trace(data, lk_ray_between(data->nodes[dark].position, data->nodes[bright].position));
-    if (hit.triangle == LK_NONE) {
-        return false;
+// The first solid surface between the anchors of two texels, if light has no way past it.
+LK_FUNCTION lk_hit lk_wall_between(const lk_data *data, uint32_t a, uint32_t b) {
+    lk_node from = data->nodes[a];
+    lk_node to = data->nodes[b];
+    lk_hit hit = lk_trace(data, lk_ray_between(from.position, to.position));
+    if (hit.triangle != LK_NONE &&
+        ((lk_material_of(data, hit.triangle)->flags & (LK_MATERIAL_MASKED | LK_MATERIAL_SHEER)) ||
+         lk_connected(data, from.position, lk_unpack_facing(from.normal), to.position,
+                      lk_unpack_facing(to.normal)))) {
+        hit.triangle = LK_NONE;
     }
-    uint32_t flags = lk_material_of(data, hit.triangle)->flags;
-    if (flags & (LK_MATERIAL_MASKED | LK_MATERIAL_SHEER)) {
-        return false;
-    }
-    lk_node from = data->nodes[dark];
-    lk_node to = data->nodes[bright];
-    if (lk_connected(data, from.position, lk_unpack_direction(from.normal), to.position,
-                     lk_unpack_direction(to.normal))) {
-        return false;
-    }
-    bool unlit = 1e4f * lk_brightness(lk_before_repair(data, dark).light) <
-                 lk_brightness(lk_before_repair(data, bright).light);
-    bool dark_is_hidden = hit.back && (unlit || !(flags & LK_MATERIAL_DOUBLE_SIDED));
-    return own_is_dark == dark_is_hidden;
+    return hit;
 }
 
+typedef enum lk_parting {
+    LK_NOT_PARTED,
+    LK_PARTED,      // by a wall with two visible sides
+    LK_DARK_HIDDEN, // the dark texel is behind the wall, where nobody looks
+} lk_parting;
+
+LK_FUNCTION lk_parting lk_parting_of(const lk_data *data, uint32_t dark, uint32_t other,
+                                     lk_finished bright) {
+    lk_hit wall = lk_wall_between(data, dark, other);
+    if (wall.triangle == LK_NONE) {
+        return LK_NOT_PARTED;
+    }
+    bool unlit =
+        1e4f * lk_brightness(lk_before_repair(data, dark).light) < lk_brightness(bright.light);
+    bool one_sided = !(lk_material_of(data, wall.triangle)->flags & LK_MATERIAL_DOUBLE_SIDED);
+    return wall.back && (unlit || one_sided) ? LK_DARK_HIDDEN : LK_PARTED;
+}
+
+// Whether a hidden texel also borders on a dark place that can be seen, which it must not light.
+LK_FUNCTION bool lk_shields_darkness(const lk_data *data, uint32_t index, const uint32_t *around,
+                                     lk_finished bright) {
+    for (uint32_t i = 0; i < 8; i++) {
+        if (around[i] == LK_NONE) {
+            continue;
+        }
+        lk_finished other = lk_before_repair(data, around[i]);
+        if (other.standing == LK_STANDING_OPEN && lk_far_darker(other, bright) &&
+            lk_parting_of(data, index, around[i], bright) == LK_DARK_HIDDEN) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A look-up beside a wall mixes the texels on its two sides. Where they are far apart in brightness
+// one has to go: a hidden one, or else the brighter, as a thin dark rim shows far less than a leak.
 LK_FUNCTION lk_finished lk_repair_leak(const lk_data *data, uint32_t index, lk_finished own,
                                        const uint32_t *around) {
-    lk_finished sum = own;
-    float count = 0.0f;
+    lk_finished darker = lk_no_mean(own.standing);
+    lk_finished brighter = darker;
+    float darker_count = 0.0f;
+    float brighter_count = 0.0f;
     for (uint32_t i = 0; i < 8; i++) {
         if (around[i] == LK_NONE) {
             continue;
@@ -123,12 +155,21 @@ LK_FUNCTION lk_finished lk_repair_leak(const lk_data *data, uint32_t index, lk_f
         }
         // The anchor of a texel that came back into its room is still outside.
         bool room = other.standing == LK_STANDING_ROOM && own.standing == LK_STANDING_OPEN;
-        if (room ? !own_is_dark : lk_gives_way(data, index, around[i], own_is_dark)) {
-            count += 1.0f;
-            sum.light = lk_mix(count == 1.0f ? other.light : sum.light, other.light, 1.0f / count);
+        lk_parting parting =
+            room ? LK_PARTED
+                 : lk_parting_of(data, own_is_dark ? index : around[i],
+                                 own_is_dark ? around[i] : index, own_is_dark ? other : own);
+        if (own_is_dark && parting == LK_DARK_HIDDEN) {
+            lk_add_to_mean(&brighter, &brighter_count, other);
+        } else if (!own_is_dark && parting == LK_PARTED) {
+            lk_add_to_mean(&darker, &darker_count, other);
         }
     }
-    return sum;
+    if (darker_count > 0.0f) {
+        return darker;
+    }
+    return brighter_count > 0.0f && !lk_shields_darkness(data, index, around, brighter) ? brighter
+                                                                                        : own;
 }
 
 LK_FUNCTION void lk_kernel_repair(const lk_data *data, uint32_t index) {

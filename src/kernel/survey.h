@@ -11,6 +11,7 @@
 enum {
     LK_ENCLOSURE_RAYS = 32,
     LK_ESCAPE_DIRECTIONS = 8,
+    LK_PATIENCE_NEAR_WALLS = 2,
 };
 
 // A move across the atlas, in texels, as a move along the triangle's plane.
@@ -27,18 +28,17 @@ LK_FUNCTION lk_vec3 lk_move_in_plane(const lk_data *data, uint32_t triangle, flo
 }
 
 // A wall that crosses a texel parts any point in it from one of its corners.
-LK_FUNCTION bool lk_is_touched(const lk_data *data, const lk_point *point, bool *by_back) {
+LK_FUNCTION bool lk_is_touched(const lk_data *data, const lk_point *point) {
     lk_vec2 place = lk_atlas_point_at(data, point->triangle, point->u, point->v);
-    bool touched = false;
-    for (uint32_t corner = 0; corner < 4 && !*by_back; corner++) {
+    for (uint32_t corner = 0; corner < 4; corner++) {
         float across = floorf(place.x) + (corner & 1 ? 1.05f : -0.05f) - place.x;
         float down = floorf(place.y) + (corner & 2 ? 1.05f : -0.05f) - place.y;
         lk_vec3 move = lk_move_in_plane(data, point->triangle, across, down);
-        lk_hit hit = lk_trace(data, lk_ray_along(point->origin, move, 1.0f));
-        touched = touched || hit.triangle != LK_NONE;
-        *by_back = hit.triangle != LK_NONE && hit.back;
+        if (lk_occluded(data, lk_ray_along(point->origin, move, 1.0f)) != LK_CLEAR) {
+            return true;
+        }
     }
-    return touched;
+    return false;
 }
 
 // The material flags of a hit on the back of a solid surface, with one bit set to be above 0.
@@ -51,69 +51,65 @@ LK_FUNCTION uint32_t lk_solid_back(const lk_data *data, lk_hit hit) {
 }
 
 // Returns LK_TEXEL_ENCLOSED, perhaps with LK_TEXEL_ROOMY, or 0. Nobody is meant to see a one-sided
-// back, so six rays in ten suffice there; double-sided backs need nine. Unless `suspect`, two rays
-// that meet no back settle it.
+// back, so six rays in ten suffice there; double-sided backs need eight. Most points are plainly
+// open or shut, so the test ends as soon as `patience` rays meet no back, or the lead is clear.
 LK_FUNCTION uint32_t lk_enclosure(const lk_data *data, lk_vec3 origin, lk_vec3 face, uint32_t seed,
-                                  bool suspect) {
+                                  uint32_t patience) {
     lk_frame frame = lk_frame_around(face);
-    float evidence = 0.0f;
+    float lead = 0.0f; // of the backs over the number needed
+    uint32_t backs = 0;
     uint32_t distant = 0;
-    for (uint32_t ray = 0; ray < LK_ENCLOSURE_RAYS; ray++) {
-        float best_case = evidence + (float)(LK_ENCLOSURE_RAYS - ray) / 0.6f;
-        bool hopeless = ray >= 8 && evidence < 0.5f * (float)ray;
-        if (best_case < LK_ENCLOSURE_RAYS || hopeless ||
-            (evidence == 0.0f && ray == (suspect ? 4 : 2))) {
+    for (uint32_t ray = 0; ray < LK_ENCLOSURE_RAYS && lead > -3.5f && lead < 1.9f; ray++) {
+        if (ray == patience && backs == 0) {
             return 0;
         }
         lk_vec3 direction = lk_cosine_direction(frame, lk_sobol(ray, seed));
         lk_hit hit = lk_trace(data, lk_ray_along(origin, direction, LK_FAR));
         uint32_t back = lk_solid_back(data, hit);
-        if (back) {
-            bool double_sided = back & LK_MATERIAL_DOUBLE_SIDED;
-            evidence += double_sided ? 1.0f / 0.9f : 1.0f / 0.6f;
-            distant += double_sided && hit.t > 4.0f * data->params.texel_size;
-        }
-        // Six solid backs in a row leave no doubt worth 26 more rays.
-        if (ray == 5 && evidence > 6.6f && (distant == 0 || distant >= 3)) {
-            return LK_TEXEL_ENCLOSED | (distant ? LK_TEXEL_ROOMY : 0);
-        }
+        bool double_sided = back & LK_MATERIAL_DOUBLE_SIDED;
+        lead += !back ? -1.0f : double_sided ? 0.25f : 0.6f;
+        backs += back != 0;
+        distant += double_sided && hit.t > 4.0f * data->params.texel_size;
     }
-    if (evidence < LK_ENCLOSURE_RAYS) {
+    if (lead < 0.0f) {
         return 0;
     }
-    return LK_TEXEL_ENCLOSED | (distant > LK_ENCLOSURE_RAYS / 3 ? LK_TEXEL_ROOMY : 0);
+    return LK_TEXEL_ENCLOSED | (3 * distant > backs ? LK_TEXEL_ROOMY : 0);
 }
 
 // Looks along the surface for the nearest way out through a back face, and moves the point there.
 LK_FUNCTION bool lk_escape(const lk_data *data, lk_point *point, uint32_t seed) {
     lk_vec2 place = lk_atlas_point_at(data, point->triangle, point->u, point->v);
-    float off_centre = sqrtf(lk_square(place.x - floorf(place.x) - 0.5f) +
-                             lk_square(place.y - floorf(place.y) - 0.5f));
-    float nearest = LK_ESCAPE_REACH + off_centre;
-    lk_vec3 start = point->origin;
-    bool escaped = false;
+    float reach = LK_ESCAPE_REACH + sqrtf(lk_square(place.x - floorf(place.x) - 0.5f) +
+                                          lk_square(place.y - floorf(place.y) - 0.5f));
+    lk_vec3 steps[LK_ESCAPE_DIRECTIONS];
+    float exits[LK_ESCAPE_DIRECTIONS]; // in steps; `reach` where there is none
     for (uint32_t i = 0; i < LK_ESCAPE_DIRECTIONS; i++) {
         lk_vec2 circle = lk_circle_point((float)i / LK_ESCAPE_DIRECTIONS);
-        lk_vec3 step = lk_move_in_plane(data, point->triangle, circle.x, circle.y);
-        lk_ray ray = lk_ray_along(start, step, nearest);
-        lk_hit hit = lk_trace(data, ray);
-        if (!lk_solid_back(data, hit)) {
-            continue;
+        steps[i] = lk_move_in_plane(data, point->triangle, circle.x, circle.y);
+        lk_hit hit = lk_trace(data, lk_ray_along(point->origin, steps[i], reach));
+        exits[i] = lk_solid_back(data, hit) ? hit.t : reach;
+    }
+    for (uint32_t attempt = 0; attempt < LK_ESCAPE_DIRECTIONS; attempt++) {
+        uint32_t way = 0;
+        for (uint32_t i = 1; i < LK_ESCAPE_DIRECTIONS; i++) {
+            way = exits[i] < exits[way] ? i : way;
+        }
+        if (exits[way] >= reach) {
+            break;
         }
         // Go a little beyond the face, but not through the next one.
-        ray = lk_ray_beyond(ray, hit);
-        ray.start += 2e-3f;
-        ray.end = hit.t + 0.1f;
-        lk_hit next = lk_trace(data, ray);
-        float beyond = 0.5f * (hit.t + (next.triangle == LK_NONE ? ray.end : next.t));
-        lk_vec3 outside = lk_add_scaled(start, step, beyond);
-        if (!lk_enclosure(data, outside, point->face, seed + i, true)) {
+        lk_ray beyond = {point->origin, exits[way] + 2e-3f, steps[way], exits[way] + 0.1f};
+        lk_hit next = lk_trace(data, beyond);
+        float distance = 0.5f * (exits[way] + (next.triangle == LK_NONE ? beyond.end : next.t));
+        lk_vec3 outside = lk_add_scaled(point->origin, steps[way], distance);
+        if (!lk_enclosure(data, outside, point->face, seed + way, LK_PATIENCE_NEAR_WALLS)) {
             point->origin = outside;
-            nearest = hit.t;
-            escaped = true;
+            return true;
         }
+        exits[way] = reach;
     }
-    return escaped;
+    return false;
 }
 
 // Puts the anchor's site first, drops sites that are parted from it, and returns the mean normal.
@@ -145,14 +141,14 @@ LK_FUNCTION void lk_kernel_survey(const lk_data *data, uint32_t index) {
     LK_GLOBAL const lk_site *sites = data->sites + texel.first_site;
     uint32_t seed = lk_hash(texel.pixel);
     lk_point anchor = lk_point_on(data, sites[0].triangle, sites[0].u, sites[0].v);
-    bool suspect = false;
-    uint32_t flags = lk_is_touched(data, &anchor, &suspect) ? LK_TEXEL_TOUCHED : 0;
+    uint32_t flags = lk_is_touched(data, &anchor) ? LK_TEXEL_TOUCHED : 0;
 
     uint32_t anchor_site = 0;
     uint32_t enclosure = 0;
     for (uint32_t i = 0; i < texel.site_count; i++) {
         lk_point point = lk_point_on(data, sites[i].triangle, sites[i].u, sites[i].v);
-        uint32_t found = lk_enclosure(data, point.origin, point.face, seed, suspect || i > 0);
+        uint32_t found =
+            lk_enclosure(data, point.origin, point.face, seed, flags ? LK_PATIENCE_NEAR_WALLS : 1);
         enclosure = found ? enclosure | found : 0;
         if (!found) {
             anchor = point;
@@ -167,7 +163,7 @@ LK_FUNCTION void lk_kernel_survey(const lk_data *data, uint32_t index) {
     }
     texel.flags = (uint16_t)(flags | enclosure);
     lk_vec3 normal = lk_keep_sites(data, &texel, anchor_site, &anchor);
-    lk_node node = {anchor.origin, lk_pack_direction(normal), texel.area, index};
+    lk_node node = {anchor.origin, lk_pack_facing(lk_normalize(normal)), texel.area, index};
     data->texels[index] = texel;
     data->nodes[index] = node;
 }

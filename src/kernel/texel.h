@@ -2,6 +2,7 @@
 #ifndef LK_KERNEL_TEXEL_H
 #define LK_KERNEL_TEXEL_H
 
+#include "kernel/nodes.h"
 #include "kernel/point.h"
 
 // How a triangle's barycentric coordinates change with a step of one texel along each atlas axis.
@@ -104,7 +105,7 @@ LK_FUNCTION float lk_mean_square(lk_vec3 color) {
 
 // The first `groups` sums hold equally many of the samples.
 LK_FUNCTION lk_estimate lk_estimate_from(const lk_tally *tally, uint32_t groups, uint32_t samples) {
-    lk_estimate estimate = {{0.0f, 0.0f, 0.0f}, 0.0f, (float)samples};
+    lk_estimate estimate = {{0.0f, 0.0f, 0.0f}, 0.0f, (float)samples, 0.0f};
     for (uint32_t group = 0; group < groups; group++) {
         estimate.light = lk_add_scaled(estimate.light, tally->sums[group], 1.0f / (float)samples);
     }
@@ -120,7 +121,8 @@ LK_FUNCTION lk_estimate lk_merge_estimates(lk_estimate old, lk_estimate added) {
     float share = added.samples / (old.samples + added.samples);
     lk_estimate merged = {lk_mix(old.light, added.light, share),
                           lk_square(1.0f - share) * old.variance + share * share * added.variance,
-                          old.samples + added.samples};
+                          old.samples + added.samples,
+                          old.nearness + share * (added.nearness - old.nearness)};
     return merged;
 }
 

@@ -41,7 +41,7 @@ LK_CHECK_SIZE(lk_texel, 16);
 // before that are close, face the same way and have nothing between them.
 typedef struct lk_node {
     lk_vec3 position; // for a texel, a point just off the surface from which rays may start
-    uint32_t normal;  // lk_pack_direction
+    uint32_t normal;  // lk_pack_facing
     float area;       // in texels
     uint32_t parent;  // itself on the top level
 } lk_node;
@@ -51,8 +51,10 @@ LK_CHECK_SIZE(lk_node, 24);
 typedef struct lk_cluster {
     uint32_t first_child; // in `children`; the next cluster's first child ends the list
     uint32_t texel;       // the one that stands for it
+    uint32_t cell;        // among those of its level
+    uint32_t flags;       // of all its texels together
 } lk_cluster;
-LK_CHECK_SIZE(lk_cluster, 8);
+LK_CHECK_SIZE(lk_cluster, 16);
 
 // The nodes of one level that lie in one cube of a grid.
 typedef struct lk_cell {
@@ -66,14 +68,21 @@ typedef struct lk_estimate {
     lk_vec3 light;
     float variance; // of `light`, as the mean over its channels
     float samples;  // 0: nothing is known
+    float nearness; // of other surfaces: the mean of one texel over their distance, below 1
 } lk_estimate;
-LK_CHECK_SIZE(lk_estimate, 20);
+LK_CHECK_SIZE(lk_estimate, 24);
 
 typedef struct lk_denoised {
     lk_vec3 light;
     float noise; // the relative variance of one sample around here
 } lk_denoised;
 LK_CHECK_SIZE(lk_denoised, 16);
+
+typedef struct lk_prediction {
+    lk_denoised mean;
+    float detail; // the relative variance of the true light around that mean
+} lk_prediction;
+LK_CHECK_SIZE(lk_prediction, 20);
 
 typedef enum lk_standing {
     LK_STANDING_OPEN,

@@ -20,10 +20,10 @@ static const effort EFFORTS[] = {
 };
 
 // The gather passes' shares of the samples. Each has a better cache and guide than the last, so
-// the first counts for less once the second is in.
+// earlier samples count for less once it is in. The scouts' count only where there are no others.
 static const struct {
     float share, carry;
-} GATHER_PASSES[] = {{0.125f, 0}, {0.25f, 0.5f}, {0.625f, 0.75f}};
+} GATHER_PASSES[] = {{0.125f, 1e-4f}, {0.25f, 0.5f}, {0.625f, 0.75f}};
 
 enum {
     // Per unit of demand. Bounds the work of one item, and so the length of a GPU launch.
@@ -116,7 +116,7 @@ static bool refresh_cache(lk_solver *solver, lk_cache_use use) {
     return refreshed;
 }
 
-static bool gather_and_denoise(lk_solver *solver, float samples) {
+static bool gather_and_denoise(lk_solver *solver, float samples, bool final) {
     lk_span left = solver->context->span;
     lk_take_span(solver, &left, 0.95);
     solver->params.planned = true;
@@ -124,22 +124,34 @@ static bool gather_and_denoise(lk_solver *solver, float samples) {
         return false;
     }
     solver->context->span = left;
-    return lk_denoise(solver);
+    return lk_denoise(solver, final);
+}
+
+static const lk_cluster *cluster_at(const lk_solver *solver, uint32_t node) {
+    return &solver->clusters[node - solver->params.texel_count];
 }
 
 // Whole paths from one texel of each small cluster give the cache all bounces without bias.
+// Every cluster on the top level gets some, so that none is ever left without light.
 static bool scout(lk_solver *solver, const effort *e, uint64_t *total_samples) {
-    uint32_t first = solver->level_starts[SCOUT_LEVEL] - solver->params.texel_count;
-    uint32_t count = solver->level_starts[SCOUT_LEVEL + 1] - solver->level_starts[SCOUT_LEVEL];
-    for (uint32_t i = first; i < first + count; i++) {
-        solver->demands[solver->clusters[i].texel] = 1;
+    const uint32_t *starts = solver->level_starts;
+    double demand = 0;
+    for (uint32_t node = starts[SCOUT_LEVEL]; node < starts[SCOUT_LEVEL + 1]; node++) {
+        float share = lk_min(solver->nodes[node].area / (1 << 2 * SCOUT_LEVEL), 1);
+        solver->demands[cluster_at(solver, node)->texel] = share;
+        demand += share;
     }
     float samples = lk_max(e->gather_samples / 3, LK_PACKET);
-    samples = power_of_two_below(samples * boost_for(e, 16.0 * samples * count));
-    *total_samples += (uint64_t)samples * count;
+    samples = power_of_two_below(samples * boost_for(e, 16.0 * samples * demand));
+    float least = LK_PACKET / lk_min(samples, GATHER_SAMPLES_PER_RUN);
+    for (uint32_t node = starts[LK_LEVELS - 1]; node < starts[LK_LEVELS]; node++) {
+        float *wanted = &solver->demands[cluster_at(solver, node)->texel];
+        *wanted = lk_max(*wanted, least);
+    }
+    *total_samples += (uint64_t)(samples * demand);
     return lk_device_share(solver->device, LK_ARRAY_demands, solver->demands,
                            solver->params.texel_count) &&
-           refresh_cache(solver, LK_CACHE_DIRECT) && gather_and_denoise(solver, samples);
+           refresh_cache(solver, LK_CACHE_DIRECT) && gather_and_denoise(solver, samples, false);
 }
 
 // Sets params.dim_light from the mean logarithm of the lit clusters, which neither sunlit nor
@@ -170,13 +182,13 @@ static bool gather_pass(lk_solver *solver, const effort *e, size_t pass, uint64_
     if (!refresh_cache(solver, LK_CACHE_ALL) || !plan(solver, LK_KERNEL_plan_gather, &demand)) {
         return false;
     }
-    float samples = e->gather_samples * boost_for(e, e->gather_samples * demand);
+    float samples = 1 * e->gather_samples * boost_for(e, e->gather_samples * demand);
     samples *= GATHER_PASSES[pass].share;
     *total_samples += (uint64_t)(samples * demand);
     solver->params.carry = GATHER_PASSES[pass].carry;
     solver->params.guided = pass > 0;
     solver->params.learning = pass + 1 < LK_COUNT_OF(GATHER_PASSES);
-    return gather_and_denoise(solver, samples) &&
+    return gather_and_denoise(solver, samples, !solver->params.learning) &&
            (!solver->params.learning || lk_device_run(solver->device, LK_KERNEL_guide,
                                                       &solver->params, 0, solver->guide_count));
 }

@@ -7,7 +7,7 @@
 
 enum {
     // Work within a cell grows with the square of its nodes, so a fuller one counts as several.
-    CELL_CAPACITY = 128,
+    CELL_CAPACITY = 64,
     GRAIN = 1024,
 };
 
@@ -22,6 +22,13 @@ typedef struct builder {
 
 static float spacing_on(const lk_solver *solver, int level) {
     return solver->params.texel_size * (float)(1 << level);
+}
+
+static bool run_on_level(lk_solver *solver, lk_kernel_id kernel, int level, int spacing_level) {
+    uint32_t start = solver->params.level_start = solver->level_starts[level];
+    solver->params.spacing = spacing_on(solver, spacing_level);
+    return lk_device_run(solver->device, kernel, &solver->params, start,
+                         solver->level_starts[level + 1] - start);
 }
 
 // Appends nodes to the last cell if they lie in it, and else starts another.
@@ -66,13 +73,12 @@ static uint32_t number_clusters(builder *b, uint32_t next) {
 }
 
 // The child nearest the middle stands for a cluster, unless geometry touches it.
-static uint32_t choose_texel(const lk_solver *solver, const uint32_t *children, uint32_t count,
-                             lk_vec3 middle) {
-    lk_data data = {.clusters = solver->clusters, .params = solver->params};
+static uint32_t choose_texel(const lk_solver *solver, const lk_data *data, const uint32_t *children,
+                             uint32_t count, lk_vec3 middle) {
     uint32_t best = 0;
     float least = INFINITY;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t texel = lk_texel_for(&data, children[i]);
+        uint32_t texel = lk_texel_for(data, children[i]);
         float cost = lk_length(lk_sub(solver->nodes[texel].position, middle));
         if (solver->coverage->texels[texel].flags & LK_TEXEL_TOUCHED) {
             cost += solver->params.texel_size;
@@ -85,21 +91,25 @@ static uint32_t choose_texel(const lk_solver *solver, const uint32_t *children, 
     return best;
 }
 
-static void make_cluster(const builder *b, uint32_t index, uint32_t first_child, uint32_t count) {
+static void make_cluster(const builder *b, uint32_t index, lk_cluster details, uint32_t count) {
     lk_solver *solver = b->solver;
+    lk_data data = {
+        .texels = solver->coverage->texels, .clusters = solver->clusters, .params = solver->params};
+    const uint32_t *children = b->children + details.first_child;
     lk_node cluster = {.parent = index};
     lk_vec3 normal = lk_splat(0);
-    for (uint32_t i = first_child; i < first_child + count; i++) {
-        lk_node *child = &solver->nodes[b->children[i]];
+    for (uint32_t i = 0; i < count; i++) {
+        lk_node *child = &solver->nodes[children[i]];
+        details.flags |= lk_flags_of(&data, children[i]);
         cluster.area += child->area;
         cluster.position = lk_mix(cluster.position, child->position, child->area / cluster.area);
-        normal = lk_add_scaled(normal, lk_unpack_direction(child->normal), child->area);
+        normal = lk_add_scaled(normal, lk_unpack_facing(child->normal), child->area);
         child->parent = index;
     }
-    cluster.normal = lk_pack_direction(normal);
+    cluster.normal = lk_pack_facing(lk_normalize(normal));
     solver->nodes[index] = cluster;
-    solver->clusters[index - solver->params.texel_count] = (lk_cluster){
-        first_child, choose_texel(solver, b->children + first_child, count, cluster.position)};
+    details.texel = choose_texel(solver, &data, children, count, cluster.position);
+    solver->clusters[index - solver->params.texel_count] = details;
 }
 
 // Makes a cluster of each leader and its followers, and leaves the cell holding the clusters.
@@ -115,13 +125,13 @@ static void make_clusters(void *data, size_t begin, size_t end) {
             if (nodes[leader].parent != leader) {
                 continue;
             }
-            uint32_t first_child = next_child;
+            lk_cluster details = {.first_child = next_child, .cell = (uint32_t)i};
             for (uint32_t node = leader; node < last; node++) {
                 if (nodes[node].parent == leader) {
                     b->children[next_child++] = node;
                 }
             }
-            make_cluster(b, next_cluster++, first_child, next_child - first_child);
+            make_cluster(b, next_cluster++, details, next_child - details.first_child);
         }
         cell->first_node = b->first_clusters[i];
         cell->node_count = next_cluster - cell->first_node;
@@ -199,12 +209,10 @@ static bool build_levels(builder *b, const uint64_t *keys) {
     size_t cluster_count = solver->level_starts[LK_LEVELS] - solver->params.texel_count;
     bool linked = lk_device_reserve(solver->device, LK_ARRAY_links, cluster_count * LK_LINKS);
     for (int level = 1; linked && level < LK_LEVELS; level++) {
-        solver->params.spacing = spacing_on(solver, level);
         b->cells = cells[level];
         b->cell_count = cell_counts[level];
         lk_take_span(solver, &left, 0.6);
-        linked = share_cell_table(b) &&
-                 lk_device_run(solver->device, LK_KERNEL_link, &solver->params, 0, b->cell_count);
+        linked = share_cell_table(b) && run_on_level(solver, LK_KERNEL_link, level, level);
     }
     return linked && lk_device_share(solver->device, LK_ARRAY_children, b->children,
                                      solver->level_starts[LK_LEVELS - 1]);
@@ -222,24 +230,17 @@ bool lk_build_pyramid(lk_solver *solver, const uint64_t *keys) {
     return built;
 }
 
-static bool run_on_level(lk_solver *solver, lk_kernel_id kernel, int level, int spacing_level) {
-    uint32_t start = solver->params.level_start = solver->level_starts[level];
-    solver->params.spacing = spacing_on(solver, spacing_level);
-    return lk_device_run(solver->device, kernel, &solver->params, start,
-                         solver->level_starts[level + 1] - start);
-}
-
-bool lk_denoise(lk_solver *solver) {
+bool lk_denoise(lk_solver *solver, bool final) {
     lk_span left = solver->context->span;
     lk_take_span(solver, &left, 0);
     bool done = true;
     for (int level = 1; done && level < LK_LEVELS; level++) {
         done = run_on_level(solver, LK_KERNEL_pool, level, level);
     }
-    for (int level = LK_LEVELS - 1; done && level >= 0; level--) {
+    for (int level = LK_LEVELS - 1; done && level >= (final ? 0 : 1); level--) {
         int above = level + 1 < LK_LEVELS ? level + 1 : level;
         done = run_on_level(solver, LK_KERNEL_predict, level, above) &&
                run_on_level(solver, LK_KERNEL_settle, level, level);
     }
-    return done;
+    return done && (final || lk_run_on_texels(solver, LK_KERNEL_inherit));
 }

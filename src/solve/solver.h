@@ -5,7 +5,7 @@
 #include "solve/solve.h"
 
 enum {
-    LK_LEVELS = 6, // the texels, and clusters up to 32 texels wide
+    LK_LEVELS = 5, // the texels, and clusters up to 16 texels wide
 };
 
 typedef struct lk_solver {
@@ -36,7 +36,8 @@ bool lk_assign_guides(lk_solver *solver, const uint64_t *keys);
 bool lk_build_pyramid(lk_solver *solver, const uint64_t *keys);
 
 // From the `gathered` samples of the texels to the `denoised` light of every node.
-bool lk_denoise(lk_solver *solver);
+// Unless it is `final`, texels merely take their clusters' light.
+bool lk_denoise(lk_solver *solver, bool final);
 
 static inline bool lk_run_on_texels(lk_solver *solver, lk_kernel_id kernel) {
     return lk_device_run(solver->device, kernel, &solver->params, 0, solver->params.texel_count);

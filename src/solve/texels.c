@@ -1,6 +1,7 @@
 // Surveys the texels and arranges them by place, across charts and objects.
 #include "base/jobs.h"
 #include "base/sort.h"
+#include "kernel/nodes.h"
 #include "solve/morton.h"
 #include "solve/solver.h"
 
@@ -81,7 +82,7 @@ bool lk_survey_texels(lk_solver *solver, uint64_t *keys) {
 }
 
 static int facing_of(uint32_t packed_normal) {
-    lk_vec3 normal = lk_unpack_direction(packed_normal);
+    lk_vec3 normal = lk_unpack_facing(packed_normal);
     // The slight preference keeps a wall at 45 degrees from flickering between two facings.
     lk_vec3 size = lk_mul(lk_abs(normal), lk_vec(1, 1.02f, 1.01f));
     if (size.x >= size.y && size.x >= size.z) {
