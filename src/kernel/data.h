@@ -77,7 +77,9 @@
     X(settle)                                                                                      \
     X(inherit)                                                                                     \
     X(combine)                                                                                     \
-    X(repair)
+    X(repair)                                                                                      \
+    X(polish)                                                                                      \
+    X(keep_polish)
 
 typedef enum lk_cache_use {
     LK_CACHE_UNUSED, // plain path tracing
@@ -110,6 +112,7 @@ typedef struct lk_params {
 
     uint32_t level_start; // the first node of the level being worked on
     float spacing;        // metres between the clusters that are made or read
+    uint32_t step;        // texels between the taps of the polishing filter
     uint32_t cell_mask;   // cell_table's size less one
 
     uint32_t repair_step; // lk_repair_step

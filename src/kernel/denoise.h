@@ -56,16 +56,15 @@ LK_FUNCTION uint32_t lk_neighbourhood(const lk_data *data, uint32_t node, uint32
 
 // Turns weights that add up to 1 into those of a fitted plane, read at zero. That keeps gradients
 // right up to a wall, where a plain mean would flatten them.
-LK_FUNCTION void lk_tilt_weights(const lk_vec2 *places, float *weights, uint32_t count,
-                                 float ridge) {
+LK_FUNCTION void lk_tilt_weights(const lk_vec2 *places, float *weights, uint32_t count) {
     lk_vec2 mean = {0.0f, 0.0f};
     for (uint32_t i = 0; i < count; i++) {
         mean.x += weights[i] * places[i].x;
         mean.y += weights[i] * places[i].y;
     }
     // The ridge tames the slope where the points nearly lie on a line.
-    float xx = ridge;
-    float yy = ridge;
+    float xx = 0.02f;
+    float yy = 0.02f;
     float xy = 0.0f;
     for (uint32_t i = 0; i < count; i++) {
         xx += weights[i] * lk_square(places[i].x - mean.x);
@@ -90,16 +89,14 @@ LK_FUNCTION lk_denoised lk_known_light(const lk_data *data, uint32_t node, bool 
         return data->denoised[node];
     }
     lk_estimate estimate = data->gathered[node];
-    lk_denoised known = {estimate.light, lk_relative_noise(estimate, estimate.light)};
+    lk_denoised known = {estimate.light, lk_relative_noise(estimate, estimate.light), 0.0f};
     return known;
 }
 
 // Smooth light changes over about the distance to other surfaces, and with the normal.
 LK_FUNCTION float lk_expected_detail(const lk_data *data, uint32_t index, lk_vec3 turn) {
-    uint32_t measured = data->gathered[index].samples >= 1.0f ? index : data->nodes[index].parent;
-    float reach =
-        data->gathered[measured].nearness * data->params.spacing / data->params.texel_size;
-    return 0.03f * lk_square(lk_min(reach, 2.0f)) + 0.5f * lk_dot(turn, turn) + 1e-5f;
+    float reach = lk_nearness_at(data, index) * data->params.spacing / data->params.texel_size;
+    return 0.06f * lk_square(lk_min(reach, 2.0f)) + 0.5f * lk_dot(turn, turn) + 1e-5f;
 }
 
 LK_FUNCTION void lk_kernel_predict(const lk_data *data, uint32_t index) {
@@ -117,24 +114,25 @@ LK_FUNCTION void lk_kernel_predict(const lk_data *data, uint32_t index) {
         places[i].x = lk_dot(way, frame.tangent) / data->params.spacing;
         places[i].y = lk_dot(way, frame.bitangent) / data->params.spacing;
         normals[i] = lk_unpack_facing(source.normal);
-        float affinity = lk_affinity(data, way, frame.normal, source.normal, 1.7f);
+        float affinity = lk_affinity(data, way, frame.normal, source.normal, 1.6f);
         weights[i] = source.area * (i == 0 ? affinity + 0.01f : affinity);
         total += weights[i];
     }
     lk_vec3 lights[LK_LINKS + 1];
-    lk_denoised mean = {{0.0f, 0.0f, 0.0f}, 0.0f};
+    lk_denoised mean = {{0.0f, 0.0f, 0.0f}, 0.0f, 0.0f};
     for (uint32_t i = 0; i < count; i++) {
         lk_denoised known = lk_known_light(data, sources[i], node.parent == index);
         weights[i] /= total;
         lights[i] = known.light;
         mean.light = lk_add_scaled(mean.light, known.light, weights[i]);
         mean.noise += weights[i] * known.noise;
+        mean.error += 0.5f * weights[i] * known.error;
     }
     float spread = 0.0f;
     for (uint32_t i = 0; i < count; i++) {
         spread += weights[i] * lk_mean_square(lk_sub(lights[i], mean.light));
     }
-    lk_tilt_weights(places, weights, count, 0.02f);
+    lk_tilt_weights(places, weights, count);
     lk_vec3 fitted = lk_splat(0.0f);
     lk_vec3 turn = frame.normal;
     for (uint32_t i = 0; i < count; i++) {
@@ -219,11 +217,12 @@ LK_FUNCTION void lk_kernel_settle(const lk_data *data, uint32_t index) {
     float inverse = 1.0f / sums.weight;
     lk_vec3 shared = lk_scale(sums.difference, inverse);
     float proven = lk_mean_square(shared) - 9.0f * sums.worst_variance * inverse * inverse;
-    float belief = lk_belief(0.5f * expected + 0.3f * lk_max(proven, 0.0f),
+    float belief = lk_belief(1.0f * expected + 0.3f * lk_max(proven, 0.0f),
                              sums.likely_variance * inverse * inverse);
     lk_vec3 light =
         lk_upper(lk_add_scaled(result.light, shared, belief), lk_scale(result.light, 0.25f));
 
+    float error = lk_square(belief * inverse) * sums.likely_variance;
     lk_estimate own = data->gathered[index];
     if (own.samples > 0.0f) {
         float doubt = 1.0f + 8.0f * sqrtf(sums.squared_weights) * inverse;
@@ -231,10 +230,12 @@ LK_FUNCTION void lk_kernel_settle(const lk_data *data, uint32_t index) {
         belief = lk_belief(expected + 1.0f * lk_max(proven, 0.0f),
                            lk_likely_variance(data, own, result));
         light = lk_mix(light, own.light, belief);
+        error += belief * belief * lk_likely_variance(data, own, result);
     }
     float level = lk_max(sums.predicted_squares, sums.weight * lk_mean_square(light));
     float noise = level > 0.0f ? lk_min(sums.sample_variances / level, 1e3f) : 0.0f;
     result.light = light;
+    result.error += lk_min(error / lk_max(lk_mean_square(light), 1e-30f), 1.0f);
     result.noise += 0.5f * (noise - result.noise);
     data->denoised[index] = result;
 }

@@ -97,7 +97,7 @@ LK_FUNCTION lk_vec3 lk_filtered_direct(const lk_data *data, uint32_t index) {
         }
         lk_estimate other = data->direct[around[i]];
         lk_vec3 difference = lk_sub(other.light, own.light);
-        float allowed = 16.0f * lk_min(own.variance, other.variance);
+        float allowed = 4.0f * lk_min(own.variance, other.variance);
         if (allowed > 0.0f) {
             light = lk_add_scaled(light, difference,
                                   0.11f * expf(-lk_mean_square(difference) / allowed));

@@ -6,13 +6,12 @@
 #include "kernel/path.h"
 
 enum {
-    LK_MOST_GATHER_SAMPLES = 512, // for a texel in one run
-    LK_AIMED_PER_PACKET = 2,
+    LK_MOST_GATHER_SAMPLES = 512,    // for a texel in one run
+    LK_AIMED_PER_PACKET = LK_GROUPS, // so that every group has its share
 };
 
 typedef struct lk_gatherer {
     uint32_t count;       // of samples
-    uint32_t groups;      // each of which must have aimed samples, if there are any
     uint32_t first_index; // neighbours take runs of one sequence, so they fill each other's gaps
     uint32_t seed;
     LK_GLOBAL const lk_guide *guide;
@@ -28,10 +27,6 @@ typedef struct lk_fan {
     float weights[LK_LANES]; // the cosine's density over the density in use
     uint32_t bins[LK_LANES];
 } lk_fan;
-
-LK_FUNCTION bool lk_has_aimed_sources(const lk_data *data) {
-    return data->params.lighting.emitter_count > 0 || data->params.lighting.sky_glow.count > 0;
-}
 
 // Each loop but the guide's search is free of branches, so that it runs on all lanes at once.
 LK_FUNCTION void lk_aim_fan(const lk_gatherer *gatherer, const lk_point *point, uint32_t first,
@@ -98,7 +93,7 @@ LK_FUNCTION void lk_gather_fan(const lk_data *data, lk_gatherer *gatherer, const
                         {1.0f, 1.0f, 1.0f},
                         {0.0f, 0.0f, 0.0f},
                         lk_hash(gatherer->seed + gatherer->first_index + first + lane)};
-        shadows->group = (first + lane) * gatherer->groups / gatherer->count;
+        shadows->group = (first + lane) * LK_GROUPS / gatherer->count;
         lk_follow_path(data, &path, hits[lane], shadows, weight);
         lk_add_light(shadows, shadows->group, lk_scale(path.light, weight));
         float excess = lk_brightness(path.light) - gatherer->bright;
@@ -114,13 +109,13 @@ LK_FUNCTION void lk_gather_packet(const lk_data *data, lk_gatherer *gatherer, co
     for (uint32_t sample = first; sample < first + LK_PACKET; sample += LK_LANES) {
         lk_gather_fan(data, gatherer, point, sample, shadows);
     }
-    if (!lk_has_aimed_sources(data)) {
+    if (data->params.lighting.emitter_count == 0 && data->params.lighting.sky_glow.count == 0) {
         return;
     }
     uint32_t stride = LK_PACKET / LK_AIMED_PER_PACKET;
     for (uint32_t sample = first; sample < first + LK_PACKET; sample += stride) {
         uint32_t index = (gatherer->first_index + sample) / stride;
-        shadows->group = sample * gatherer->groups / gatherer->count;
+        shadows->group = sample * LK_GROUPS / gatherer->count;
         lk_queue_smooth(data, shadows, point, (float)stride,
                         lk_sobol(index, lk_hash(gatherer->seed + 7u)).x,
                         lk_sobol(index, lk_hash(gatherer->seed + 8u)), lk_splat((float)stride));
@@ -130,8 +125,6 @@ LK_FUNCTION void lk_gather_packet(const lk_data *data, lk_gatherer *gatherer, co
 LK_FUNCTION lk_gatherer lk_start_gathering(const lk_data *data, uint32_t index, uint32_t count) {
     lk_gatherer gatherer = {
         .count = count,
-        .groups =
-            count == LK_PACKET && lk_has_aimed_sources(data) ? LK_AIMED_PER_PACKET : LK_GROUPS,
         .first_index = index * count,
         .seed = lk_hash_pair(data->params.seed, count),
         .guide = data->guides,
@@ -174,7 +167,7 @@ LK_FUNCTION void lk_kernel_gather(const lk_data *data, uint32_t index) {
     }
     lk_flush_shadows(data, &shadows);
 
-    lk_estimate added = lk_estimate_from(&shadows.tally, gatherer.groups, count);
+    lk_estimate added = lk_estimate_from(&shadows.tally, LK_GROUPS, count);
     added.nearness = gatherer.nearness / (float)count;
     data->gathered[index] = lk_merge_estimates(data->gathered[index], added);
     if (data->params.learning) {
@@ -191,7 +184,7 @@ LK_FUNCTION void lk_kernel_plan_gather(const lk_data *data, uint32_t index) {
     float all = smooth + lk_brightness(data->direct[index].light) + data->params.dim_light;
     float noise = lk_clamp(sqrtf(known.noise) * smooth / all, 0.01f, 4.0f);
     // Near other surfaces light has detail, so the denoiser can help less.
-    noise *= 0.5f + 4.0f * data->gathered[data->nodes[data->nodes[index].parent].parent].nearness;
+    noise *= 0.5f + 4.0f * lk_nearness_around(data, index);
     data->demands[index] = cbrtf(lk_square(noise * lk_max(data->nodes[index].area, 0.05f)));
 }
 

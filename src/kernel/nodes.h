@@ -29,6 +29,17 @@ LK_FUNCTION uint32_t lk_texel_for(const lk_data *data, uint32_t node) {
     return node < texel_count ? node : data->clusters[node - texel_count].texel;
 }
 
+// The nearness of other surfaces to a node, or to its parent if it has no samples itself.
+LK_FUNCTION float lk_nearness_at(const lk_data *data, uint32_t node) {
+    return data->gathered[data->gathered[node].samples >= 1.0f ? node : data->nodes[node].parent]
+        .nearness;
+}
+
+// The nearness of other surfaces to the four by four texels around one.
+LK_FUNCTION float lk_nearness_around(const lk_data *data, uint32_t texel) {
+    return data->gathered[data->nodes[data->nodes[texel].parent].parent].nearness;
+}
+
 // The slot of cell_table that holds a cell, or the empty one where it would go. Nearby cells get
 // nearby slots, which spares the processor's cache.
 LK_FUNCTION LK_GLOBAL uint32_t *lk_cell_slot(const lk_data *data, uint32_t x, uint32_t y,

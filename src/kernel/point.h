@@ -33,42 +33,47 @@ LK_FUNCTION void lk_pull_inside(const lk_data *data, lk_point *point, float twic
     point->v = least.z + spare.z * stretch;
 }
 
-LK_FUNCTION lk_point lk_point_on(const lk_data *data, uint32_t triangle, float u, float v) {
+// The first term bounds the rounding of the triangle's plane; the second clears doubled faces.
+LK_FUNCTION float lk_safe_offset(const lk_data *data, lk_vec3 face, lk_vec3 extent) {
+    return 1e-6f * lk_dot(lk_abs(face), extent) + 1e-3f * data->params.texel_size;
+}
+
+// The largest coordinates of a triangle, on which its rounding errors depend.
+LK_FUNCTION lk_vec3 lk_extent_of(const lk_data *data, uint32_t triangle) {
     LK_GLOBAL const lk_vec3 *corners = data->triangles[triangle].corners;
+    return lk_upper(lk_abs(corners[0]), lk_upper(lk_abs(corners[1]), lk_abs(corners[2])));
+}
+
+LK_FUNCTION lk_point lk_point_on(const lk_data *data, uint32_t triangle, float u, float v) {
     lk_vec3 area = lk_area_vector(data, triangle);
     float twice_area = lk_length(area);
-    lk_vec3 size = lk_upper(lk_abs(corners[0]), lk_upper(lk_abs(corners[1]), lk_abs(corners[2])));
-
-    lk_point point;
-    point.triangle = triangle;
-    point.u = u;
-    point.v = v;
-    point.face = lk_scale(area, 1.0f / twice_area);
-    // The first term bounds the rounding of the plane; the second clears doubled faces.
-    point.offset = 1e-6f * lk_dot(lk_abs(point.face), size) + 1e-3f * data->params.texel_size;
-    lk_pull_inside(data, &point, twice_area, 3.0f * point.offset + 4e-7f * lk_largest(size));
+    lk_vec3 extent = lk_extent_of(data, triangle);
+    lk_point point = {
+        .face = lk_scale(area, 1.0f / twice_area), .triangle = triangle, .u = u, .v = v};
+    point.offset = lk_safe_offset(data, point.face, extent);
+    lk_pull_inside(data, &point, twice_area, 3.0f * point.offset + 4e-7f * lk_largest(extent));
     point.origin =
         lk_add_scaled(lk_position_at(data, triangle, point.u, point.v), point.face, point.offset);
     point.normal = lk_shading_normal_at(data, triangle, point.u, point.v);
     return point;
 }
 
-LK_FUNCTION lk_point lk_turn_over(lk_point point) {
-    point.origin = lk_add_scaled(point.origin, point.face, -2.0f * point.offset);
-    point.face = lk_scale(point.face, -1.0f);
-    point.normal = lk_scale(point.normal, -1.0f);
-    return point;
-}
-
-// The point at a hit, on the side that the ray came from.
+// The point at a hit, on the side that the ray came from. The ray came through free space, so
+// stepping back along it keeps clear of any wall that meets or crosses the surface there.
 LK_FUNCTION lk_point lk_point_at_hit(const lk_data *data, lk_ray ray, lk_hit hit) {
-    lk_point point = lk_point_on(data, hit.triangle, hit.u, hit.v);
-    if (hit.back) {
-        point = lk_turn_over(point);
-    }
-    // The ray came through free space, so stepping back keeps clear of walls that cross here.
-    float step = lk_min(2.0f * point.offset, 0.5f * hit.t);
-    point.origin = lk_add_scaled(point.origin, ray.direction, -step);
+    float side = hit.back ? -1.0f : 1.0f;
+    lk_point point = {.triangle = hit.triangle, .u = hit.u, .v = hit.v};
+    point.face = lk_scale(lk_normalize(lk_area_vector(data, hit.triangle)), side);
+    point.normal = lk_scale(lk_shading_normal_at(data, hit.triangle, hit.u, hit.v), side);
+    lk_vec3 extent = lk_extent_of(data, hit.triangle);
+    point.offset = lk_safe_offset(data, point.face, extent);
+    float cosine = fabsf(lk_dot(point.face, ray.direction));
+    float step =
+        lk_min(point.offset / lk_max(cosine, 0.05f) + 1e-6f * lk_largest(extent), 0.5f * hit.t);
+    point.origin =
+        lk_add_scaled(lk_position_at(data, hit.triangle, hit.u, hit.v), ray.direction, -step);
+    point.origin =
+        lk_add_scaled(point.origin, point.face, lk_max(0.5f * point.offset - step * cosine, 0.0f));
     return point;
 }
 
@@ -87,6 +92,8 @@ LK_FUNCTION bool lk_connected(const lk_data *data, lk_vec3 a, lk_vec3 a_normal, 
     lk_vec3 top = lk_add_scaled(lk_mix(a, b, 0.5f), lk_add(a_normal, b_normal), 0.15f * distance);
     for (uint32_t leg = convex ? 1 : 0; leg < 3; leg++) {
         lk_ray ray = lk_ray_between(leg == 2 ? b : a, leg == 0 ? b : top);
+        // The legs overshoot, or they could meet inside a wall that stands exactly halfway.
+        ray.end = leg == 0 ? 1.0f : 1.05f;
         bool clear = distance == 0.0f || lk_occluded(data, ray) == LK_CLEAR;
         if (clear ? leg != 1 : leg != 0) {
             return clear;

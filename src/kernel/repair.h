@@ -4,6 +4,7 @@
 #define LK_KERNEL_REPAIR_H
 
 #include "kernel/direct.h"
+#include "kernel/outlook.h"
 
 LK_FUNCTION void lk_kernel_combine(const lk_data *data, uint32_t index) {
     bool filtered = data->params.filtered;
@@ -108,16 +109,17 @@ typedef enum lk_parting {
     LK_DARK_HIDDEN, // the dark texel is behind the wall, where nobody looks
 } lk_parting;
 
-LK_FUNCTION lk_parting lk_parting_of(const lk_data *data, uint32_t dark, uint32_t other,
-                                     lk_finished bright) {
+LK_FUNCTION lk_parting lk_parting_of(const lk_data *data, uint32_t dark, uint32_t other) {
     lk_hit wall = lk_wall_between(data, dark, other);
     if (wall.triangle == LK_NONE) {
         return LK_NOT_PARTED;
     }
-    bool unlit =
-        1e4f * lk_brightness(lk_before_repair(data, dark).light) < lk_brightness(bright.light);
+    lk_node node = data->nodes[dark];
     bool one_sided = !(lk_material_of(data, wall.triangle)->flags & LK_MATERIAL_DOUBLE_SIDED);
-    return wall.back && (unlit || one_sided) ? LK_DARK_HIDDEN : LK_PARTED;
+    bool hidden = (wall.back && one_sided) ||
+                  lk_is_hidden(lk_outlook_from(data, node.position, lk_unpack_facing(node.normal),
+                                               data->texels[dark].pixel));
+    return hidden ? LK_DARK_HIDDEN : LK_PARTED;
 }
 
 // Whether a hidden texel also borders on a dark place that can be seen, which it must not light.
@@ -129,7 +131,7 @@ LK_FUNCTION bool lk_shields_darkness(const lk_data *data, uint32_t index, const 
         }
         lk_finished other = lk_before_repair(data, around[i]);
         if (other.standing == LK_STANDING_OPEN && lk_far_darker(other, bright) &&
-            lk_parting_of(data, index, around[i], bright) == LK_DARK_HIDDEN) {
+            lk_parting_of(data, around[i], index) == LK_PARTED) {
             return true;
         }
     }
@@ -155,10 +157,9 @@ LK_FUNCTION lk_finished lk_repair_leak(const lk_data *data, uint32_t index, lk_f
         }
         // The anchor of a texel that came back into its room is still outside.
         bool room = other.standing == LK_STANDING_ROOM && own.standing == LK_STANDING_OPEN;
-        lk_parting parting =
-            room ? LK_PARTED
-                 : lk_parting_of(data, own_is_dark ? index : around[i],
-                                 own_is_dark ? around[i] : index, own_is_dark ? other : own);
+        lk_parting parting = room ? LK_PARTED
+                                  : lk_parting_of(data, own_is_dark ? index : around[i],
+                                                  own_is_dark ? around[i] : index);
         if (own_is_dark && parting == LK_DARK_HIDDEN) {
             lk_add_to_mean(&brighter, &brighter_count, other);
         } else if (!own_is_dark && parting == LK_PARTED) {

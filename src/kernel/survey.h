@@ -3,15 +3,13 @@
 #ifndef LK_KERNEL_SURVEY_H
 #define LK_KERNEL_SURVEY_H
 
-#include "kernel/texel.h"
+#include "kernel/outlook.h"
 
 // A bilinear look-up reaches texel centres up to √2 texels away.
 #define LK_ESCAPE_REACH 1.5f
 
 enum {
-    LK_ENCLOSURE_RAYS = 32,
     LK_ESCAPE_DIRECTIONS = 8,
-    LK_PATIENCE_NEAR_WALLS = 2,
 };
 
 // A move across the atlas, in texels, as a move along the triangle's plane.
@@ -33,7 +31,9 @@ LK_FUNCTION bool lk_is_touched(const lk_data *data, const lk_point *point) {
     for (uint32_t corner = 0; corner < 4; corner++) {
         float across = floorf(place.x) + (corner & 1 ? 1.05f : -0.05f) - place.x;
         float down = floorf(place.y) + (corner & 2 ? 1.05f : -0.05f) - place.y;
-        lk_vec3 move = lk_move_in_plane(data, point->triangle, across, down);
+        // Rising a little clears a gently hollow surface.
+        lk_vec3 move = lk_add_scaled(lk_move_in_plane(data, point->triangle, across, down),
+                                     point->face, 0.05f * data->params.texel_size);
         if (lk_occluded(data, lk_ray_along(point->origin, move, 1.0f)) != LK_CLEAR) {
             return true;
         }
@@ -41,40 +41,25 @@ LK_FUNCTION bool lk_is_touched(const lk_data *data, const lk_point *point) {
     return false;
 }
 
-// The material flags of a hit on the back of a solid surface, with one bit set to be above 0.
-LK_FUNCTION uint32_t lk_solid_back(const lk_data *data, lk_hit hit) {
-    if (hit.triangle == LK_NONE || !hit.back) {
-        return 0;
-    }
-    uint32_t flags = lk_material_of(data, hit.triangle)->flags;
-    return flags & (LK_MATERIAL_MASKED | LK_MATERIAL_SHEER) ? 0 : flags | 0x80000000u;
-}
-
-// Returns LK_TEXEL_ENCLOSED, perhaps with LK_TEXEL_ROOMY, or 0. Nobody is meant to see a one-sided
-// back, so six rays in ten suffice there; double-sided backs need eight. Most points are plainly
-// open or shut, so the test ends as soon as `patience` rays meet no back, or the lead is clear.
-LK_FUNCTION uint32_t lk_enclosure(const lk_data *data, lk_vec3 origin, lk_vec3 face, uint32_t seed,
-                                  uint32_t patience) {
-    lk_frame frame = lk_frame_around(face);
-    float lead = 0.0f; // of the backs over the number needed
-    uint32_t backs = 0;
-    uint32_t distant = 0;
-    for (uint32_t ray = 0; ray < LK_ENCLOSURE_RAYS && lead > -3.5f && lead < 1.9f; ray++) {
-        if (ray == patience && backs == 0) {
-            return 0;
+// Probes in one plane can miss a wall that stands on a curved texel, so the site that is turned
+// furthest from the first is tried as well.
+LK_FUNCTION bool lk_is_cut_at_bend(const lk_data *data, lk_texel texel, const lk_point *first) {
+    LK_GLOBAL const lk_site *sites = data->sites + texel.first_site;
+    uint32_t furthest = 0;
+    float least_cosine = 0.995f;
+    for (uint32_t i = 1; i < texel.site_count; i++) {
+        float cosine = lk_dot(first->face, lk_normalize(lk_area_vector(data, sites[i].triangle)));
+        if (cosine < least_cosine) {
+            least_cosine = cosine;
+            furthest = i;
         }
-        lk_vec3 direction = lk_cosine_direction(frame, lk_sobol(ray, seed));
-        lk_hit hit = lk_trace(data, lk_ray_along(origin, direction, LK_FAR));
-        uint32_t back = lk_solid_back(data, hit);
-        bool double_sided = back & LK_MATERIAL_DOUBLE_SIDED;
-        lead += !back ? -1.0f : double_sided ? 0.25f : 0.6f;
-        backs += back != 0;
-        distant += double_sided && hit.t > 4.0f * data->params.texel_size;
     }
-    if (lead < 0.0f) {
-        return 0;
+    if (furthest == 0) {
+        return false;
     }
-    return LK_TEXEL_ENCLOSED | (3 * distant > backs ? LK_TEXEL_ROOMY : 0);
+    lk_point other =
+        lk_point_on(data, sites[furthest].triangle, sites[furthest].u, sites[furthest].v);
+    return !lk_connected(data, first->origin, first->face, other.origin, other.face);
 }
 
 // Looks along the surface for the nearest way out through a back face, and moves the point there.
@@ -112,6 +97,61 @@ LK_FUNCTION bool lk_escape(const lk_data *data, lk_point *point, uint32_t seed) 
     return false;
 }
 
+// A point of a site's triangle, within the texel, that a wall parts from the anchor.
+LK_FUNCTION bool lk_find_far_side(const lk_data *data, const lk_point *anchor, lk_site site,
+                                  lk_point *far) {
+    lk_vec2 place = lk_atlas_point_at(data, site.triangle, site.u, site.v);
+    lk_texel_steps steps = lk_texel_steps_on(data, site.triangle);
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        float across = floorf(place.x) + (float)(corner & 1) - place.x;
+        float down = floorf(place.y) + (float)(corner >> 1) - place.y;
+        float du = across * steps.across.x + down * steps.down.x;
+        float dv = across * steps.across.y + down * steps.down.y;
+        // Go towards the corner, and stop a little before the triangle ends.
+        float speed = lk_max(lk_max(-du / lk_max(site.u, 1e-9f), -dv / lk_max(site.v, 1e-9f)),
+                             (du + dv) / lk_max(1.0f - site.u - site.v, 1e-9f));
+        float share = 0.95f / lk_max(speed, 1.0f);
+        *far = lk_point_on(data, site.triangle, site.u + share * du, site.v + share * dv);
+        if (!lk_connected(data, anchor->origin, anchor->face, far->origin, far->face)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A texel can hold the light of only one side of a wall that crosses it. A hidden side loses.
+// If both can be seen a far darker one wins, or light would leak.
+LK_FUNCTION void lk_choose_side(const lk_data *data, lk_texel texel, uint32_t anchor_site,
+                                lk_point *anchor, uint32_t seed) {
+    LK_GLOBAL lk_site *sites = data->sites + texel.first_site;
+    lk_point far;
+    uint32_t site = anchor_site;
+    while (site < texel.site_count && !lk_find_far_side(data, anchor, sites[site], &far)) {
+        site++;
+    }
+    if (site == texel.site_count ||
+        lk_enclosure(data, far.origin, far.face, seed, LK_PATIENCE_NEAR_WALLS)) {
+        return;
+    }
+    lk_outlook outlooks[2];
+    float lights[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        const lk_point *point = side ? &far : anchor;
+        outlooks[side] = lk_outlook_from(data, point->origin, point->face, seed);
+        lights[side] = lk_first_light(data, point, outlooks[side], seed);
+    }
+    bool far_wins =
+        lk_is_hidden(outlooks[0]) || lk_is_hidden(outlooks[1])
+            ? outlooks[1].room - outlooks[1].backs > outlooks[0].room - outlooks[0].backs
+            : 8.0f * lights[1] < lights[0];
+    if (far_wins) {
+        lk_site moved = {far.triangle, far.u, far.v, sites[site].area};
+        sites[site] = sites[anchor_site];
+        sites[anchor_site] = moved;
+        *anchor = far;
+    }
+}
+
 // Puts the anchor's site first, drops sites that are parted from it, and returns the mean normal.
 LK_FUNCTION lk_vec3 lk_keep_sites(const lk_data *data, lk_texel *texel, uint32_t anchor_site,
                                   const lk_point *anchor) {
@@ -141,7 +181,8 @@ LK_FUNCTION void lk_kernel_survey(const lk_data *data, uint32_t index) {
     LK_GLOBAL const lk_site *sites = data->sites + texel.first_site;
     uint32_t seed = lk_hash(texel.pixel);
     lk_point anchor = lk_point_on(data, sites[0].triangle, sites[0].u, sites[0].v);
-    uint32_t flags = lk_is_touched(data, &anchor) ? LK_TEXEL_TOUCHED : 0;
+    bool touched = lk_is_touched(data, &anchor) || lk_is_cut_at_bend(data, texel, &anchor);
+    uint32_t flags = touched ? LK_TEXEL_TOUCHED : 0;
 
     uint32_t anchor_site = 0;
     uint32_t enclosure = 0;
@@ -160,6 +201,8 @@ LK_FUNCTION void lk_kernel_survey(const lk_data *data, uint32_t index) {
     if (enclosure && lk_escape(data, &anchor, seed)) {
         flags |= LK_TEXEL_TOUCHED | LK_TEXEL_MOVED;
         enclosure &= LK_TEXEL_ROOMY;
+    } else if (!enclosure && flags) {
+        lk_choose_side(data, texel, anchor_site, &anchor, seed);
     }
     texel.flags = (uint16_t)(flags | enclosure);
     lk_vec3 normal = lk_keep_sites(data, &texel, anchor_site, &anchor);

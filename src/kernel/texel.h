@@ -60,19 +60,28 @@ LK_FUNCTION uint32_t lk_pixel_at(const lk_data *data, uint32_t triangle, float u
     return page.first_pixel + row * page.width + column;
 }
 
-// The eight texels around one, or LK_NONE; entries i and 7 - i are opposite. Gutters keep them
-// within the atlas and the chart.
-LK_FUNCTION void lk_texels_around(const lk_data *data, uint32_t index, uint32_t *around) {
+// The eight texels `step` away from one, or LK_NONE; entries i and 7 - i are opposite. Up to a step
+// of 4, gutters keep them within the chart.
+LK_FUNCTION void lk_texels_at_step(const lk_data *data, uint32_t index, uint32_t step,
+                                   uint32_t *around) {
     uint32_t pixel = data->texels[index].pixel;
     LK_GLOBAL const lk_page *page = data->pages;
     while (pixel >= page->first_pixel + page->width * page->height) {
         page++;
     }
-    uint32_t corner = pixel - page->width - 1;
+    uint32_t corner = pixel - page->first_pixel - step * (page->width + 1);
     for (uint32_t i = 0; i < 8; i++) {
         uint32_t place = i < 4 ? i : i + 1;
-        around[i] = data->pixel_texels[corner + place / 3 * page->width + place % 3];
+        // Unsigned numbers wrap, so one test covers both ends of the atlas.
+        uint32_t other = corner + step * (place / 3 * page->width + place % 3);
+        around[i] = other < page->width * page->height
+                        ? data->pixel_texels[page->first_pixel + other]
+                        : LK_NONE;
     }
+}
+
+LK_FUNCTION void lk_texels_around(const lk_data *data, uint32_t index, uint32_t *around) {
+    lk_texels_at_step(data, index, 1, around);
 }
 
 // Two neighbours in the atlas that are known to have no wall between them.

@@ -75,14 +75,15 @@ LK_CHECK_SIZE(lk_estimate, 24);
 typedef struct lk_denoised {
     lk_vec3 light;
     float noise; // the relative variance of one sample around here
+    float error; // the relative variance that is left in `light`
 } lk_denoised;
-LK_CHECK_SIZE(lk_denoised, 16);
+LK_CHECK_SIZE(lk_denoised, 20);
 
 typedef struct lk_prediction {
     lk_denoised mean;
     float detail; // the relative variance of the true light around that mean
 } lk_prediction;
-LK_CHECK_SIZE(lk_prediction, 20);
+LK_CHECK_SIZE(lk_prediction, 24);
 
 typedef enum lk_standing {
     LK_STANDING_OPEN,

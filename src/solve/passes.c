@@ -15,7 +15,7 @@ typedef struct effort {
 
 static const effort EFFORTS[] = {
     [LK_QUALITY_DRAFT] = {10, 32, 24, 2e6f, 16, 256},
-    [LK_QUALITY_STANDARD] = {48, 256, 96, 16e6f, 32, 1024},
+    [LK_QUALITY_STANDARD] = {48, 256, 96, 16e6f, 64, 1024},
     [LK_QUALITY_HIGH] = {256, 1024, 256, 128e6f, 32, 8192},
 };
 
@@ -27,7 +27,7 @@ static const struct {
 
 enum {
     // Per unit of demand. Bounds the work of one item, and so the length of a GPU launch.
-    GATHER_SAMPLES_PER_RUN = 128,
+    GATHER_SAMPLES_PER_RUN = 256,
     DIRECT_SAMPLES_PER_RUN = 64,
     DIRECT_RAYS_PER_RUN = 1024,
     SCOUT_LEVEL = 2,
@@ -103,7 +103,7 @@ static bool refine_direct(lk_solver *solver, const effort *e) {
     }
     // With many lamps each shadow is a small part of the light, so fewer samples will do.
     float samples = e->direct_rays / 4 / sqrtf(lights);
-    return sample_direct(solver, samples * lk_min(boost_for(e, samples * lights * demand), 4),
+    return sample_direct(solver, samples * lk_min(boost_for(e, samples * lights * demand), 8),
                          true);
 }
 

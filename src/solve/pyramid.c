@@ -230,6 +230,17 @@ bool lk_build_pyramid(lk_solver *solver, const uint64_t *keys) {
     return built;
 }
 
+static bool polish(lk_solver *solver) {
+    bool done = true;
+    // The widest step comes first, so that the finer ones remove the pattern that it leaves.
+    for (solver->params.step = 2 * LK_GUTTER; done && solver->params.step > 0;
+         solver->params.step /= 2) {
+        done = lk_run_on_texels(solver, LK_KERNEL_polish) &&
+               lk_run_on_texels(solver, LK_KERNEL_keep_polish);
+    }
+    return done;
+}
+
 bool lk_denoise(lk_solver *solver, bool final) {
     lk_span left = solver->context->span;
     lk_take_span(solver, &left, 0);
@@ -242,5 +253,5 @@ bool lk_denoise(lk_solver *solver, bool final) {
         done = run_on_level(solver, LK_KERNEL_predict, level, above) &&
                run_on_level(solver, LK_KERNEL_settle, level, level);
     }
-    return done && (final || lk_run_on_texels(solver, LK_KERNEL_inherit));
+    return done && (final ? polish(solver) : lk_run_on_texels(solver, LK_KERNEL_inherit));
 }
