@@ -96,7 +96,7 @@ LK_FUNCTION lk_denoised lk_known_light(const lk_data *data, uint32_t node, bool 
 // Smooth light changes over about the distance to other surfaces, and with the normal.
 LK_FUNCTION float lk_expected_detail(const lk_data *data, uint32_t index, lk_vec3 turn) {
     float reach = lk_nearness_at(data, index) * data->params.spacing / data->params.texel_size;
-    return 0.06f * lk_square(lk_min(reach, 2.0f)) + 0.5f * lk_dot(turn, turn) + 1e-5f;
+    return 0.08f * lk_square(lk_min(reach, 2.0f)) + 0.5f * lk_dot(turn, turn) + 1e-5f;
 }
 
 LK_FUNCTION void lk_kernel_predict(const lk_data *data, uint32_t index) {
@@ -141,7 +141,7 @@ LK_FUNCTION void lk_kernel_predict(const lk_data *data, uint32_t index) {
     }
     float contrast = lk_min(spread / lk_max(lk_mean_square(mean.light), 1e-30f), 4.0f);
     mean.light = lk_lower(lk_upper(fitted, lk_scale(mean.light, 0.5f)), lk_scale(mean.light, 1.5f));
-    lk_prediction prediction = {mean, lk_expected_detail(data, index, turn) + 0.3f * contrast +
+    lk_prediction prediction = {mean, lk_expected_detail(data, index, turn) + 0.6f * contrast +
                                           1.0f * contrast * contrast};
     data->predicted[index - data->params.level_start] = prediction;
 }
@@ -225,7 +225,7 @@ LK_FUNCTION void lk_kernel_settle(const lk_data *data, uint32_t index) {
     float error = lk_square(belief * inverse) * sums.likely_variance;
     lk_estimate own = data->gathered[index];
     if (own.samples > 0.0f) {
-        float doubt = 1.0f + 8.0f * sqrtf(sums.squared_weights) * inverse;
+        float doubt = 1.0f + 6.0f * sqrtf(sums.squared_weights) * inverse;
         proven = (sums.squares - doubt * sums.worst_variances) * inverse;
         belief = lk_belief(expected + 1.0f * lk_max(proven, 0.0f),
                            lk_likely_variance(data, own, result));

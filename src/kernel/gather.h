@@ -182,7 +182,7 @@ LK_FUNCTION void lk_kernel_plan_gather(const lk_data *data, uint32_t index) {
     lk_denoised known = data->denoised[index];
     float smooth = lk_brightness(known.light);
     float all = smooth + lk_brightness(data->direct[index].light) + data->params.dim_light;
-    float noise = lk_clamp(sqrtf(known.noise) * smooth / all, 0.01f, 4.0f);
+    float noise = lk_clamp(sqrtf(known.noise) * smooth / all, 0.005f, 4.0f);
     // Near other surfaces light has detail, so the denoiser can help less.
     noise *= 0.5f + 4.0f * lk_nearness_around(data, index);
     data->demands[index] = cbrtf(lk_square(noise * lk_max(data->nodes[index].area, 0.05f)));

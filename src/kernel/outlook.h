@@ -74,6 +74,11 @@ LK_FUNCTION bool lk_is_hidden(lk_outlook outlook) {
     return outlook.room < 0.15f || outlook.backs > 0.2f;
 }
 
+// For choosing between two hidden places: a pocket shows more than the back of the scenery.
+LK_FUNCTION float lk_prominence(lk_outlook outlook) {
+    return outlook.room - 3.0f * outlook.backs;
+}
+
 // A rough measure of the light at a point, without bounces.
 LK_FUNCTION float lk_first_light(const lk_data *data, const lk_point *point, lk_outlook outlook,
                                  uint32_t seed) {

@@ -20,7 +20,7 @@ LK_FUNCTION float lk_polish_weight(const lk_data *data, uint32_t index, uint32_t
     lk_denoised other = data->denoised[neighbour];
     float level = lk_mean_square(lk_mix(own.light, other.light, 0.5f));
     float by_light = lk_likeness(lk_mean_square(lk_sub(other.light, own.light)),
-                                 lk_min(10.0f * (own.error + other.error), 1.0f) * level);
+                                 lk_min(12.0f * (own.error + other.error), 1.0f) * level);
     float nearness = lk_nearness_at(data, index);
     float other_nearness = lk_nearness_at(data, neighbour);
     float by_nearness = lk_likeness(lk_square(other_nearness - nearness),

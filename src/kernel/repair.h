@@ -114,11 +114,17 @@ LK_FUNCTION lk_parting lk_parting_of(const lk_data *data, uint32_t dark, uint32_
     if (wall.triangle == LK_NONE) {
         return LK_NOT_PARTED;
     }
-    lk_node node = data->nodes[dark];
-    bool one_sided = !(lk_material_of(data, wall.triangle)->flags & LK_MATERIAL_DOUBLE_SIDED);
-    bool hidden = (wall.back && one_sided) ||
-                  lk_is_hidden(lk_outlook_from(data, node.position, lk_unpack_facing(node.normal),
-                                               data->texels[dark].pixel));
+    if (wall.back && !(lk_material_of(data, wall.triangle)->flags & LK_MATERIAL_DOUBLE_SIDED)) {
+        return LK_DARK_HIDDEN;
+    }
+    lk_outlook outlooks[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        lk_node node = data->nodes[side ? other : dark];
+        outlooks[side] = lk_outlook_from(data, node.position, lk_unpack_facing(node.normal),
+                                         data->texels[dark].pixel);
+    }
+    bool hidden =
+        lk_is_hidden(outlooks[0]) && lk_prominence(outlooks[0]) < lk_prominence(outlooks[1]);
     return hidden ? LK_DARK_HIDDEN : LK_PARTED;
 }
 

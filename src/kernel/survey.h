@@ -140,10 +140,9 @@ LK_FUNCTION void lk_choose_side(const lk_data *data, lk_texel texel, uint32_t an
         outlooks[side] = lk_outlook_from(data, point->origin, point->face, seed);
         lights[side] = lk_first_light(data, point, outlooks[side], seed);
     }
-    bool far_wins =
-        lk_is_hidden(outlooks[0]) || lk_is_hidden(outlooks[1])
-            ? outlooks[1].room - outlooks[1].backs > outlooks[0].room - outlooks[0].backs
-            : 8.0f * lights[1] < lights[0];
+    bool far_wins = lk_is_hidden(outlooks[0]) || lk_is_hidden(outlooks[1])
+                        ? lk_prominence(outlooks[1]) > lk_prominence(outlooks[0])
+                        : 8.0f * lights[1] < lights[0];
     if (far_wins) {
         lk_site moved = {far.triangle, far.u, far.v, sites[site].area};
         sites[site] = sites[anchor_site];

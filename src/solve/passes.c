@@ -15,8 +15,8 @@ typedef struct effort {
 
 static const effort EFFORTS[] = {
     [LK_QUALITY_DRAFT] = {10, 32, 24, 2e6f, 16, 256},
-    [LK_QUALITY_STANDARD] = {48, 256, 96, 16e6f, 64, 1024},
-    [LK_QUALITY_HIGH] = {256, 1024, 256, 128e6f, 32, 8192},
+    [LK_QUALITY_STANDARD] = {48, 256, 96, 16e6f, 192, 1024},
+    [LK_QUALITY_HIGH] = {256, 1024, 256, 128e6f, 192, 8192},
 };
 
 // The gather passes' shares of the samples. Each has a better cache and guide than the last, so
