@@ -271,6 +271,8 @@ typedef struct lk_report {
     uint64_t covered_texels; // those that a triangle overlaps
     uint64_t buried_texels;  // covered, but inside other geometry, so filled from neighbours
     double fill;             // the share of the atlases' area that triangles cover, 0 to 1
+    // The longest launch of an OpenCL kernel; 0 on the CPU.
+    double longest_launch_seconds;
     uint32_t stage_count, warning_count;
     const lk_stage_info *stages;
     const char *const *warnings; // one line each

@@ -187,6 +187,13 @@ class Bake(Case):
         self.assertIn("no light", report["warnings"][0])
         np.testing.assert_allclose(light_in(folder), 1, rtol=0.02)
 
+    def test_longest_launch(self):
+        bake = ["bake", "floor.gltf", "-o", "launch", "--quality=draft", "--texel-size=0.5"]
+        for device, launches in [("cpu", False), ("opencl:0", True)]:
+            report = json.loads(self.succeed(*bake, "--json", "--device", device).stdout)
+            self.assertEqual(report["longest_launch_seconds"] > 0, launches)
+            self.assertLess(report["longest_launch_seconds"], report["seconds"])
+
     def test_order_of_settings(self):
         self.write("a/room.gltf", floor_model())
         beside = {"texel_size": 0.5, "sky": {"image": "sky.exr", "color": [9] * 3, "intensity": 9}}

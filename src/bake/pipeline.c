@@ -111,10 +111,17 @@ static bool fill_and_stitch(job *work) {
     return filled && lk_stitch_seams(context, world, work->touched, lightmaps);
 }
 
+static void close_studio(job *work) {
+    if (work->studio.device) {
+        work->bake->report.longest_launch_seconds = lk_device_longest_launch(work->studio.device);
+    }
+    lk_close_studio(&work->studio);
+}
+
 static bool render_preview(job *work) {
     bool rendered = lk_make_preview_png(work->context, &work->scratch, work->bake, &work->studio,
                                         &work->preview);
-    lk_close_studio(&work->studio);
+    close_studio(work);
     return rendered;
 }
 
@@ -168,7 +175,7 @@ static lk_bake *run_job(lk_context *context, const lk_scene *scene, const lk_bak
     bake->source_revision = scene->revision;
     job work = {.context = context, .desc = desc, .bake = bake};
     bool baked = run_stages(&work);
-    lk_close_studio(&work.studio);
+    close_studio(&work);
     lk_arena_free(&work.coverage.arena);
     lk_arena_free(&work.scratch);
     if (!baked) {

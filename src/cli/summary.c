@@ -34,6 +34,9 @@ void lk_print_summary(const lk_bake *bake, const char *folder) {
     for (uint32_t i = 0; i < report->stage_count; i++) {
         fprintf(stderr, "  %-12s%.2f s\n", report->stages[i].name, report->stages[i].seconds);
     }
+    if (report->longest_launch_seconds > 0) {
+        fprintf(stderr, "  launches    up to %.1f ms\n", report->longest_launch_seconds * 1000);
+    }
     fprintf(stderr, "  texel size  %g m%s\n", report->texel_size,
             report->texel_size_chosen ? ", chosen from the scene; --texel-size sets another" : "");
     print_atlases(bake);
@@ -106,6 +109,7 @@ bool lk_print_json_report(const lk_bake *bake, const char *scene, const char *fo
         {"fill", json_real(report->fill)},
         {"seconds", json_real(total_seconds(report))},
         {"stages", json_stages(report)},
+        {"longest_launch_seconds", json_real(report->longest_launch_seconds)},
         {"warnings", json_warnings(report)},
     };
     json_t *root = json_object();
