@@ -195,6 +195,14 @@ static void impossible_jobs_are_refused(void **state) {
     assert_refused(t, 0.1f, LK_ERROR_INPUT, "mesh 'model' reaches");
 }
 
+static void a_texel_size_that_no_triangle_would_keep_is_refused(void **state) {
+    layout_trial *t = *state;
+    add_floor(&t->shop, 2, 2);
+    add_scaled_instance(&t->shop, 1, 1, 1);
+    assert_refused(t, 1e-6f, LK_ERROR_INPUT, "4e+12 texels");
+    assert_refused(t, 1e-6f, LK_ERROR_INPUT, "try a texel size of 0.004 m");
+}
+
 static bool count_down(void *user, const char *stage, double done) {
     (void)stage;
     assert_true(done >= 0 && done <= 1);
@@ -249,7 +257,7 @@ static void the_chosen_texel_size_suits_props_and_towns(void **state) {
         double side = ldexp(1, doublings);
         t->shop.scene.instance_count = 0;
         add_scaled_instance(&t->shop, side, side, side);
-        double size = lk_choose_texel_size(&t->shop.scene);
+        double size = lk_choose_texel_size(&t->shop.scene, 4096);
         assert_in_range(6 * side * side / (size * size), doublings < 8 ? 0.16e6 : 1.3e6,
                         doublings < 2 ? 0.5e6 : 3e6);
         double digits = 10 * size / pow(10, floor(log10(size) + 1e-6));
@@ -261,13 +269,35 @@ static void a_wide_ground_coarsens_the_texels_less_than_its_area_would(void **st
     layout_trial *t = *state;
     add_floor(&t->shop, 100, 100);
     add_scaled_instance(&t->shop, 1, 1, 1);
-    float ground_alone = lk_choose_texel_size(&t->shop.scene);
+    float ground_alone = lk_choose_texel_size(&t->shop.scene, 4096);
     begin_mesh(&t->shop);
     add_cuboid(&t->shop, lk_vec(2, 2, 2));
     add_scaled_instance(&t->shop, 1, 1, 1);
-    float size = lk_choose_texel_size(&t->shop.scene);
+    float size = lk_choose_texel_size(&t->shop.scene, 4096);
     assert_true(size < 0.6f * ground_alone);
     assert_true(100 * 100 / (size * size) < 9e6);
+}
+
+static void large_triangles_fit_an_atlas_at_the_chosen_texel_size(void **state) {
+    layout_trial *t = *state;
+    for (uint32_t atlas = 32; atlas <= 4096; atlas = 2 * atlas - 1) {
+        clear_trial(t);
+        add_floor(&t->shop, 2, 2);
+        add_scaled_instance(&t->shop, 10, 1, 0.1);
+        float size = lk_choose_texel_size(&t->shop.scene, atlas);
+        lay_out(t, size, atlas);
+        assert_int_equal(t->shop.context.warning_count, 0);
+        assert_true(20 / size > 0.5f * (float)atlas);
+    }
+}
+
+static void a_long_wire_does_not_coarsen_the_texels(void **state) {
+    layout_trial *t = *state;
+    add_floor(&t->shop, 2, 2);
+    add_scaled_instance(&t->shop, 1, 1, 1);
+    float alone = lk_choose_texel_size(&t->shop.scene, 4096);
+    add_scaled_instance(&t->shop, 100, 1, 5e-5);
+    assert_near(lk_choose_texel_size(&t->shop.scene, 4096), alone, 1e-9);
 }
 
 int main(void) {
@@ -281,10 +311,13 @@ int main(void) {
         LAYOUT_TEST(only_a_mesh_too_large_for_an_atlas_is_split),
         LAYOUT_TEST(only_a_triangle_too_large_for_an_atlas_is_shrunk),
         LAYOUT_TEST(impossible_jobs_are_refused),
+        LAYOUT_TEST(a_texel_size_that_no_triangle_would_keep_is_refused),
         LAYOUT_TEST(every_report_of_progress_can_cancel),
         LAYOUT_TEST(threads_do_not_change_the_layout),
         LAYOUT_TEST(the_chosen_texel_size_suits_props_and_towns),
         LAYOUT_TEST(a_wide_ground_coarsens_the_texels_less_than_its_area_would),
+        LAYOUT_TEST(large_triangles_fit_an_atlas_at_the_chosen_texel_size),
+        LAYOUT_TEST(a_long_wire_does_not_coarsen_the_texels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

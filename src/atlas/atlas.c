@@ -44,11 +44,18 @@ static bool check_pixel_count(const job *j, double pixels) {
         "at a texel size of %g m the atlases need at least %.3g texels, and the limit is "
         "%.3g; try a texel size of %g m",
         j->options.texel_size, pixels, (double)LK_MAX_ATLAS_PIXELS,
-        lk_greater(lk_choose_texel_size(j->scene), 2 * j->options.texel_size));
+        lk_greater(lk_choose_texel_size(j->scene, j->options.max_atlas_size),
+                   2 * j->options.texel_size));
 }
 
-// Adds the least number of texels that the cutout's members will cover.
-static bool measure_cutout(const job *j, const lk_cutout *cutout, double *texels) {
+// The least numbers of texels that triangles will cover.
+typedef struct demand {
+    double asked;   // all of them, at the texel size
+    double fitting; // those that an atlas has room for
+    double shrunk;  // the others, once they are shrunk to fit
+} demand;
+
+static bool measure_cutout(const job *j, const lk_cutout *cutout, demand *texels) {
     const lk_scene_mesh *mesh = mesh_of(j, cutout);
     lk_axes normal_axes = lk_axes_for_normals(&cutout->to_texels);
     double largest = (double)cutout->limit * cutout->limit / 2;
@@ -64,8 +71,14 @@ static bool measure_cutout(const job *j, const lk_cutout *cutout, double *texels
             }
         }
         for (size_t triangle = 0; triangle < primitive->triangle_count; triangle++) {
-            lk_xyz area = lk_axes_apply(&normal_axes, lk_area_vector(primitive, triangle));
-            *texels += cutout->copies * lk_lesser(lk_xyz_length(area) / 2, largest);
+            lk_xyz normal = lk_axes_apply(&normal_axes, lk_area_vector(primitive, triangle));
+            double area = lk_xyz_length(normal) / 2;
+            texels->asked += cutout->copies * area;
+            if (area <= largest) {
+                texels->fitting += cutout->copies * area;
+            } else {
+                texels->shrunk += cutout->copies * largest;
+            }
         }
     }
     return true;
@@ -85,13 +98,15 @@ static bool plan_cutouts(job *j) {
                        "there are %.0f triangles to unwrap; the limit is %d", j->triangle_count,
                        LK_MAX_UNWRAPPED_TRIANGLES);
     }
-    double texels = 0;
+    demand texels = {0};
     for (uint32_t i = 0; i < j->families.count; i++) {
         if (!measure_cutout(j, &j->cutouts[i], &texels)) {
             return false;
         }
     }
-    return check_pixel_count(j, texels);
+    // A vast ground may shrink so that what stands on it keeps the texel size. A size that no
+    // triangle would keep is a mistake, and is judged as it was asked for.
+    return check_pixel_count(j, texels.fitting > 0 ? texels.fitting + texels.shrunk : texels.asked);
 }
 
 static void make_cutouts(void *data, size_t begin, size_t end) {

@@ -17,8 +17,9 @@ typedef struct lk_atlas_options {
     uint32_t max_atlas_size; // texels along a side
 } lk_atlas_options;
 
-// A round texel size that suits the scene's size and surface area; 1 if it has no area.
-float lk_choose_texel_size(const lk_scene_data *scene);
+// A round texel size that suits the scene's size and surface area, and at which its large triangles
+// fit an atlas; 1 if it has no area.
+float lk_choose_texel_size(const lk_scene_data *scene, uint32_t max_atlas_size);
 
 // A scene without any area is an error. Free the layout's arena after a failure too.
 bool lk_make_layout(lk_context *context, const lk_scene_data *scene,

@@ -61,12 +61,12 @@ static bool unwrap_and_pack(job *work) {
         .texel_size = work->desc->texel_size,
         .max_atlas_size = work->desc->max_atlas_size,
     };
-    if (options.texel_size == 0) {
-        options.texel_size = lk_choose_texel_size(&bake->scene);
-        bake->report.texel_size_chosen = true;
-    }
     if (options.max_atlas_size == 0) {
         options.max_atlas_size = LK_DEFAULT_MAX_ATLAS_SIZE;
+    }
+    if (options.texel_size == 0) {
+        options.texel_size = lk_choose_texel_size(&bake->scene, options.max_atlas_size);
+        bake->report.texel_size_chosen = true;
     }
     bake->report.texel_size = options.texel_size;
     return lk_make_layout(work->context, &bake->scene, &options, &bake->layout);
