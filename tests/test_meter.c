@@ -4,13 +4,13 @@
 static const painted_quad FLOOR = {
     .corner = {0, 0, 0}, .first = {4, 0, 0}, .second = {0, 0, -4}, .light = {1, 2, 3}};
 
-static lk_meter_reading read_at(painted_bake *bake, lk_meter_point point) {
-    lk_meter_reading reading;
+static lk_sample_result read_at(painted_bake *bake, lk_sample_point point) {
+    lk_sample_result reading;
     assert_true(lk_read_meter(&bake->context, &bake->baked, &point, 1, &reading));
     return reading;
 }
 
-static void assert_light(lk_meter_reading reading, double red) {
+static void assert_light(lk_sample_result reading, double red) {
     assert_true(reading.found);
     assert_near(reading.lux[0], red * LK_PI, 1e-3);
 }
@@ -21,7 +21,7 @@ static void reads_lux_between_texels_far_from_the_origin(void **state) {
     floor.slope = lk_vec(4, 0, -1);
     painted_bake bake = {.offset = {1e7, 0, 0}};
     paint_bake(&bake, &floor, 1);
-    lk_meter_reading reading = read_at(&bake, (lk_meter_point){{1e7 + 1.3, 0, -1}, {0, 5, 0}});
+    lk_sample_result reading = read_at(&bake, (lk_sample_point){{1e7 + 1.3, 0, -1}, {0, 5, 0}});
     assert_light(reading, 2.3);
     assert_near(reading.lux[1], 2 * LK_PI, 1e-4);
     assert_near(reading.lux[2], (3 - 1.3 / 4) * LK_PI, 1e-4);
@@ -32,9 +32,9 @@ static void finds_nothing_out_of_reach_or_facing_away(void **state) {
     (void)state;
     painted_bake bake = {0};
     paint_bake(&bake, &FLOOR, 1);
-    assert_light(read_at(&bake, (lk_meter_point){{1, 0.0019, -1}, {0, 1, 0}}), 1);
-    assert_light(read_at(&bake, (lk_meter_point){{4.001, -0.001, -1}, {0, 1, 0}}), 1);
-    const lk_meter_point misses[] = {
+    assert_light(read_at(&bake, (lk_sample_point){{1, 0.0019, -1}, {0, 1, 0}}), 1);
+    assert_light(read_at(&bake, (lk_sample_point){{4.001, -0.001, -1}, {0, 1, 0}}), 1);
+    const lk_sample_point misses[] = {
         {{1, 0.0021, -1}, {0, 1, 0}}, {{4.0018, 0.0018, -1}, {0, 1, 0}},
         {{1, 0, -1}, {0, -1, 0}},     {{1, 0, -1}, {0, 0, 0}},
         {{NAN, 0, -1}, {0, 1, 0}},    {{1e30, 0, -1}, {0, 1, 0}}};
@@ -52,11 +52,11 @@ static void tells_a_floor_from_its_wall_and_its_underside(void **state) {
         {.first = FLOOR.second, .second = FLOOR.first, .light = {7, 7, 7}}};
     painted_bake bake = {0};
     paint_bake(&bake, quads, LK_COUNT_OF(quads));
-    assert_light(read_at(&bake, (lk_meter_point){{0.002, 0, -1}, {0.1, 1, 0}}), 1);
-    assert_light(read_at(&bake, (lk_meter_point){{0, 0.002, -1}, {1, 0.1, 0}}), 5);
-    assert_light(read_at(&bake, (lk_meter_point){{0, 0, -1}, {0.3, 1, 0}}), 1);
-    assert_light(read_at(&bake, (lk_meter_point){{0, 0, -1}, {1, 0.3, 0}}), 5);
-    assert_light(read_at(&bake, (lk_meter_point){{2, 0, -1}, {0, -1, 0}}), 7);
+    assert_light(read_at(&bake, (lk_sample_point){{0.002, 0, -1}, {0.1, 1, 0}}), 1);
+    assert_light(read_at(&bake, (lk_sample_point){{0, 0.002, -1}, {1, 0.1, 0}}), 5);
+    assert_light(read_at(&bake, (lk_sample_point){{0, 0, -1}, {0.3, 1, 0}}), 1);
+    assert_light(read_at(&bake, (lk_sample_point){{0, 0, -1}, {1, 0.3, 0}}), 5);
+    assert_light(read_at(&bake, (lk_sample_point){{2, 0, -1}, {0, -1, 0}}), 7);
     free_painted_bake(&bake);
 }
 
@@ -67,7 +67,7 @@ static void reads_in_the_hole_of_a_cut_out(void **state) {
     hole.transparency = 1;
     painted_bake bake = {0};
     paint_bake(&bake, &hole, 1);
-    assert_light(read_at(&bake, (lk_meter_point){{1, 0, -2}, {0, 1, 0}}), 1);
+    assert_light(read_at(&bake, (lk_sample_point){{1, 0, -2}, {0, 1, 0}}), 1);
     free_painted_bake(&bake);
 }
 
@@ -83,8 +83,8 @@ static void finds_each_of_many_points_on_its_own_quad(void **state) {
         POINTS = 5000
     };
     static painted_quad quads[QUADS];
-    static lk_meter_point points[POINTS];
-    static lk_meter_reading readings[POINTS];
+    static lk_sample_point points[POINTS];
+    static lk_sample_result readings[POINTS];
     static float expected[POINTS];
     uint64_t seed = 7;
     for (int i = 0; i < QUADS; i++) {
@@ -99,7 +99,7 @@ static void finds_each_of_many_points_on_its_own_quad(void **state) {
         lk_vec3 p = lk_add_scaled(lk_add_scaled(quad->corner, quad->first, along), quad->second,
                                   (float)next_random(&seed));
         lk_vec3 n = lk_cross(quad->first, quad->second);
-        points[i] = (lk_meter_point){{p.x, p.y, p.z}, {n.x, n.y, n.z}};
+        points[i] = (lk_sample_point){{p.x, p.y, p.z}, {n.x, n.y, n.z}};
         expected[i] = quad->light.x + 0.5f * along;
     }
     painted_bake bake = {0};

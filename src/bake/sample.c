@@ -2,7 +2,6 @@
 #include "bake/studio.h"
 
 #include <math.h>
-#include <string.h>
 
 static bool check_points(lk_context *context, const lk_sample_point *points, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -20,24 +19,6 @@ static bool check_points(lk_context *context, const lk_sample_point *points, siz
     return true;
 }
 
-static void read_meter(lk_context *context, const lk_baked_scene *view,
-                       const lk_sample_point *points, size_t count, lk_sample_result *results) {
-    lk_arena scratch = {0};
-    lk_meter_point *places = LK_NEW(context, &scratch, lk_meter_point, count);
-    lk_meter_reading *readings = LK_NEW(context, &scratch, lk_meter_reading, count);
-    for (size_t i = 0; places && i < count; i++) {
-        memcpy(places[i].position, points[i].position, sizeof places[i].position);
-        memcpy(places[i].normal, points[i].normal, sizeof places[i].normal);
-    }
-    if (places && readings && lk_read_meter(context, view, places, count, readings)) {
-        for (size_t i = 0; i < count; i++) {
-            results[i].found = readings[i].found;
-            memcpy(results[i].lux, readings[i].lux, sizeof results[i].lux);
-        }
-    }
-    lk_arena_free(&scratch);
-}
-
 bool lk_bake_sample(const lk_bake *bake, const lk_sample_point *points, size_t count,
                     lk_sample_result *results, lk_error *error) {
     lk_context context = {0};
@@ -46,7 +27,7 @@ bool lk_bake_sample(const lk_bake *bake, const lk_sample_point *points, size_t c
         lk_require(&context, results, "results") && check_points(&context, points, count) &&
         lk_furnish_studio(&context, bake, &studio)) {
         lk_baked_scene view = lk_view_bake(bake, &studio);
-        read_meter(&context, &view, points, count, results);
+        lk_read_meter(&context, &view, points, count, results);
     }
     lk_close_studio(&studio);
     return lk_finish_call(&context, error);

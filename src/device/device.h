@@ -18,12 +18,7 @@ typedef enum lk_kernel_id {
     LK_DEVICE_KERNELS(LK_KERNEL_ID) LK_KERNEL_COUNT
 } lk_kernel_id;
 
-typedef struct lk_device_entry {
-    char id[24];    // "cpu" or "opencl:N"
-    char name[128]; // for people
-    bool is_gpu;
-    uint64_t memory; // bytes; 0 if unknown
-} lk_device_entry;
+typedef lk_device_info lk_device_entry;
 
 // Fills up to `capacity` entries, the CPU first, and returns how many devices there are.
 size_t lk_device_list(lk_device_entry *entries, size_t capacity);

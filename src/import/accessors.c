@@ -209,29 +209,40 @@ bool lk_gltf_read_accessor(lk_context *context, lk_arena *arena, const lk_gltf *
     return true;
 }
 
-static float component_at(const lk_gltf_accessor *accessor, size_t index) {
+double lk_gltf_stored_number(const lk_gltf_accessor *accessor, const uint8_t *element,
+                             size_t component) {
     size_t size = component_size(accessor->component_type);
     union {
         int8_t signed_byte;
-        uint8_t unsigned_byte;
         int16_t signed_short;
-        uint16_t unsigned_short;
-        uint32_t unsigned_int;
-    } raw = {0};
-    memcpy(&raw, accessor->elements + index * size, size);
-    bool normalized = accessor->normalized;
+        uint32_t any_unsigned;
+        float real;
+    } raw = {.any_unsigned = 0};
+    memcpy(&raw, element + component * size, size);
     switch (accessor->component_type) {
     case LK_GL_BYTE:
-        return normalized ? fmaxf((float)raw.signed_byte / INT8_MAX, -1) : (float)raw.signed_byte;
-    case LK_GL_UNSIGNED_BYTE:
-        return (float)raw.unsigned_byte / (normalized ? (float)UINT8_MAX : 1);
+        return raw.signed_byte;
     case LK_GL_SHORT:
-        return normalized ? fmaxf((float)raw.signed_short / INT16_MAX, -1)
-                          : (float)raw.signed_short;
-    case LK_GL_UNSIGNED_SHORT:
-        return (float)raw.unsigned_short / (normalized ? (float)UINT16_MAX : 1);
+        return raw.signed_short;
+    case LK_GL_FLOAT:
+        return raw.real;
     default:
-        return (float)raw.unsigned_int;
+        return raw.any_unsigned;
+    }
+}
+
+static float normalize(float number, uint32_t component_type) {
+    switch (component_type) {
+    case LK_GL_BYTE:
+        return fmaxf(number / INT8_MAX, -1);
+    case LK_GL_UNSIGNED_BYTE:
+        return number / UINT8_MAX;
+    case LK_GL_SHORT:
+        return fmaxf(number / INT16_MAX, -1);
+    case LK_GL_UNSIGNED_SHORT:
+        return number / UINT16_MAX;
+    default:
+        return number;
     }
 }
 
@@ -249,7 +260,8 @@ static float *convert_to_floats(lk_context *context, lk_arena *arena,
     }
     if (accessor->component_type != LK_GL_FLOAT) {
         for (size_t i = 0; i < count; i++) {
-            floats[i] = component_at(accessor, i);
+            float number = (float)lk_gltf_stored_number(accessor, accessor->elements, i);
+            floats[i] = accessor->normalized ? normalize(number, accessor->component_type) : number;
         }
         return floats;
     }

@@ -40,6 +40,10 @@ bool lk_gltf_read_accessor(lk_context *context, lk_arena *arena, const lk_gltf *
 // The element at `index` of an accessor of unsigned scalars.
 uint32_t lk_gltf_unsigned_at(const lk_gltf_accessor *accessor, size_t index);
 
+// One component of an element as it is stored, so not normalized. Not for padded matrices.
+double lk_gltf_stored_number(const lk_gltf_accessor *accessor, const uint8_t *element,
+                             size_t component);
+
 // An accessor as finite floats, which must have `components` to an element. NULL on failure.
 float *lk_gltf_read_floats(lk_context *context, lk_arena *arena, const lk_gltf *gltf,
                            json_int_t index, uint32_t components, uint32_t *count);

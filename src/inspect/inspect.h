@@ -39,18 +39,8 @@ bool lk_render_shot(lk_context *context, const lk_baked_scene *bake, const lk_sh
 bool lk_render_preview(lk_context *context, const lk_baked_scene *bake, lk_arena *arena,
                        lk_scene_image *picture);
 
-typedef struct lk_meter_point {
-    double position[3]; // in scene coordinates
-    double normal[3];   // of any length
-} lk_meter_point;
-
-typedef struct lk_meter_reading {
-    bool found; // false: no triangle within reach faces that way
-    float lux[3];
-} lk_meter_reading;
-
 // Reads the lightmap on the triangle nearest to each point.
-bool lk_read_meter(lk_context *context, const lk_baked_scene *bake, const lk_meter_point *points,
-                   size_t count, lk_meter_reading *readings);
+bool lk_read_meter(lk_context *context, const lk_baked_scene *bake, const lk_sample_point *points,
+                   size_t count, lk_sample_result *readings);
 
 #endif

@@ -21,8 +21,8 @@ typedef struct box {
 
 typedef struct meter {
     const lk_baked_scene *bake;
-    const lk_meter_point *points;
-    lk_meter_reading *readings;
+    const lk_sample_point *points;
+    lk_sample_result *readings;
     float reach;
     size_t leaf_count; // the points that are near the world's bounds
     uint32_t *leaves;  // their numbers
@@ -147,7 +147,7 @@ static void read_leaves(void *data, size_t begin, size_t end) {
             foot f = nearest_foot(m->bake->world->triangles[triangle].corners,
                                   m->nodes[m->first_leaf + leaf].low);
             lk_vec3 lux = lk_scale(lk_lightmap_at(m->bake, triangle, f.u, f.v), LK_PI);
-            m->readings[m->leaves[leaf]] = (lk_meter_reading){true, {lux.x, lux.y, lux.z}};
+            m->readings[m->leaves[leaf]] = (lk_sample_result){true, {lux.x, lux.y, lux.z}};
         }
     }
 }
@@ -162,7 +162,7 @@ static bool sort_points(lk_context *context, lk_arena *scratch, meter *m, size_t
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        m->readings[i] = (lk_meter_reading){0};
+        m->readings[i] = (lk_sample_result){0};
         lk_vec3 point = lk_world_point(world, m->points[i].position);
         if (boxes_meet(bounds, (box){point, point})) {
             codes[m->leaf_count] = lk_morton_key(point, bounds.low, cell_size);
@@ -197,8 +197,8 @@ static bool build_tree(lk_context *context, lk_arena *scratch, meter *m) {
     return true;
 }
 
-bool lk_read_meter(lk_context *context, const lk_baked_scene *bake, const lk_meter_point *points,
-                   size_t count, lk_meter_reading *readings) {
+bool lk_read_meter(lk_context *context, const lk_baked_scene *bake, const lk_sample_point *points,
+                   size_t count, lk_sample_result *readings) {
     if (count > UINT32_MAX) {
         return lk_fail(context, LK_ERROR_INPUT, "there are %zu points; the limit is %u", count,
                        UINT32_MAX);

@@ -45,47 +45,19 @@ json_t *lk_store_accessor(lk_draft *draft, const lk_gltf_accessor *values, lk_se
     return add_accessor(draft, accessor, values, selection, target);
 }
 
-// glTF's bounds are of the numbers as stored, whether or not the accessor is normalized.
-static double stored_number(const lk_gltf_accessor *values, const uint8_t *bytes,
-                            uint32_t component) {
-    union {
-        int8_t i8;
-        uint8_t u8;
-        int16_t i16;
-        uint16_t u16;
-        uint32_t u32;
-        float f32;
-    } number = {.u32 = 0};
-    size_t size = values->element_size / values->components;
-    memcpy(&number, bytes + component * size, size);
-    switch (values->component_type) {
-    case LK_GL_BYTE:
-        return number.i8;
-    case LK_GL_UNSIGNED_BYTE:
-        return number.u8;
-    case LK_GL_SHORT:
-        return number.i16;
-    case LK_GL_UNSIGNED_SHORT:
-        return number.u16;
-    case LK_GL_UNSIGNED_INT:
-        return number.u32;
-    default:
-        return number.f32;
-    }
-}
-
 static json_t *bound_number(const lk_gltf_accessor *values, double bound) {
     double finite = isfinite(bound) ? bound : 0;
     return values->component_type == LK_GL_FLOAT ? json_real(finite)
                                                  : json_integer((json_int_t)finite);
 }
 
+// glTF's bounds are of the numbers as stored, whether or not the accessor is normalized.
 static void add_bounds(lk_draft *draft, json_t *accessor, const lk_gltf_accessor *values,
                        lk_selection selection) {
     for (uint32_t component = 0; component < values->components; component++) {
         double low = INFINITY, high = -INFINITY;
         for (uint32_t i = 0; i < selection.count; i++) {
-            double number = stored_number(values, element(values, selection, i), component);
+            double number = lk_gltf_stored_number(values, element(values, selection, i), component);
             low = number < low ? number : low;
             high = number > high ? number : high;
         }
