@@ -325,7 +325,7 @@ typedef struct lk_picture {
 // Shades as an engine would: base colour × lightmap + emission. `desc` may be NULL.
 lk_picture *lk_bake_render(const lk_bake *bake, const lk_render_desc *desc, lk_error *error);
 
-// Writes a picture as a PNG file.
+// Writes a picture as a PNG file. Saved as a folder's preview.png, it lasts until the next bake.
 bool lk_picture_save(const lk_picture *picture, const char *path, lk_error *error);
 
 // For a picture from lk_bake_render. NULL is allowed.

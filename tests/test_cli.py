@@ -226,6 +226,22 @@ class Bake(Case):
         self.refuse(1, ["bake", "floor.gltf", "-o", "cut.json"], "cut.json")
         self.assertEqual(contents_of(self.baked), before)
 
+    def test_a_rendered_preview_is_replaced(self):
+        bake = ["bake", "floor.gltf", "-o", "again", *QUICK, "--texel-size=0.5"]
+        self.succeed(*bake)
+        self.succeed("render", "again", "-o", "again/preview.png", "--size=8x8")
+        self.assertEqual(read_image(self.folder / "again/preview.png").shape[:2], (8, 8))
+        self.succeed(*bake)
+        self.assertEqual(read_image(self.folder / "again/preview.png").shape[:2], (540, 960))
+
+    def test_a_damaged_manifest_says_what_to_do(self):
+        self.write("torn/bake.json", (self.baked / "bake.json").read_bytes()[:-40])
+        bake = ["bake", "floor.gltf", "-o", "torn", *QUICK, "--texel-size=0.5"]
+        self.refuse(1, bake, "torn/bake.json", "damaged", "delete")
+        self.refuse(1, ["render", "torn", "-o", "torn.png"], "torn/bake.json", "not valid JSON")
+        (self.folder / "torn/bake.json").unlink()
+        self.succeed(*bake)
+
     def test_interrupt_leaves_the_earlier_bake(self):
         before = contents_of(self.baked)
         slow = ["--device=cpu", "--quality=high", "--reference", "--texel-size=0.002"]

@@ -2,6 +2,7 @@
 #include "bake/progress.h"
 #include "bake/studio.h"
 #include "import/png.h"
+#include "store/commit.h"
 
 #include <math.h>
 
@@ -152,7 +153,8 @@ bool lk_picture_save(const lk_picture *picture, const char *path, lk_error *erro
         lk_require(&context, picture->pixels, "pixels")) {
         lk_scene_image image = {picture->width, picture->height, (uint8_t *)picture->pixels};
         lk_bytes file;
-        if (lk_encode_png(&context, &scratch, &image, &file)) {
+        if (lk_encode_png(&context, &scratch, &image, &file) &&
+            lk_mark_picture(&context, &scratch, &file)) {
             lk_write_file(&context, path, file);
         }
     }

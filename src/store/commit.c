@@ -57,11 +57,11 @@ static bool is_input(const commit *c, const char *path) {
 
 static bool in_the_way(const commit *c, const char *path, const char *reason) {
     return lk_fail(c->context, LK_ERROR_OUTPUT,
-                   "%s: will not be replaced, as %s; move it or choose another folder", path,
-                   reason);
+                   "%s: will not be replaced, as %s; delete or move it, or choose another folder",
+                   path, reason);
 }
 
-static const char foreign[] = "no Luxkiln bake wrote it";
+static const char foreign[] = "Luxkiln did not write it";
 
 static bool read_old_manifest(commit *c) {
     lk_bytes file;
@@ -74,7 +74,7 @@ static bool read_old_manifest(commit *c) {
     lk_context trial = {0};
     bool readable = lk_decode_manifest(&trial, &c->arena, file, &c->old_manifest);
     if (!c->old_manifest.by_luxkiln) {
-        return in_the_way(c, c->manifest_path, "it is damaged or no Luxkiln bake wrote it");
+        return in_the_way(c, c->manifest_path, "it is damaged or Luxkiln did not write it");
     }
     return readable || in_the_way(c, c->manifest_path, trial.error.message);
 }
@@ -139,19 +139,30 @@ static bool write_listed_files(commit *c, const lk_bake_files *files) {
     return good;
 }
 
+bool lk_mark_picture(lk_context *context, lk_arena *arena, lk_bytes *png) {
+    if (png->size < PNG_HEADER_SIZE) {
+        return lk_fail(context, LK_ERROR_ARGUMENT, "the preview is not a PNG");
+    }
+    lk_output marked = {.context = context, .arena = arena};
+    bool done = lk_output_write(&marked, 0, png->data, PNG_HEADER_SIZE) &&
+                lk_output_write(&marked, marked.bytes.size, preview_mark, sizeof preview_mark) &&
+                lk_output_write(&marked, marked.bytes.size, png->data + PNG_HEADER_SIZE,
+                                png->size - PNG_HEADER_SIZE);
+    *png = marked.bytes;
+    return done;
+}
+
 static bool write_preview(commit *c, lk_bytes png) {
-    if (png.size < PNG_HEADER_SIZE) {
-        return png.size == 0 || lk_fail(c->context, LK_ERROR_ARGUMENT, "the preview is not a PNG");
+    if (png.size == 0) {
+        return true;
+    }
+    if (!lk_mark_picture(c->context, &c->arena, &png)) {
+        return false;
     }
     if (!c->old_preview.data) {
         c->created[c->created_count++] = c->preview_path;
     }
-    lk_output marked = {.context = c->context, .arena = &c->arena};
-    return lk_output_write(&marked, 0, png.data, PNG_HEADER_SIZE) &&
-           lk_output_write(&marked, marked.bytes.size, preview_mark, sizeof preview_mark) &&
-           lk_output_write(&marked, marked.bytes.size, png.data + PNG_HEADER_SIZE,
-                           png.size - PNG_HEADER_SIZE) &&
-           lk_write_file(c->context, c->preview_path, marked.bytes);
+    return lk_write_file(c->context, c->preview_path, png);
 }
 
 static void remove_old_files(commit *c, const lk_manifest *manifest) {

@@ -14,6 +14,9 @@ typedef struct lk_bake_files {
 const char *lk_name_contents(lk_context *context, lk_arena *arena, const char *stem,
                              const char *extension, lk_bytes contents);
 
+// Marks a PNG file as Luxkiln's own, so that a bake may replace it when it is a folder's preview.
+bool lk_mark_picture(lk_context *context, lk_arena *arena, lk_bytes *png);
+
 // Fails if the folder cannot be written, or if that would replace somebody else's file.
 bool lk_check_commit(lk_context *context, const char *folder);
 

@@ -219,7 +219,8 @@ bool lk_decode_manifest(lk_context *context, lk_arena *arena, lk_bytes file,
     json_error_t error;
     json_t *root = json_loadb((const char *)file.data, file.size, 0, &error);
     if (!root) {
-        return lk_fail(context, LK_ERROR_INPUT, "line %d: %s", error.line, error.text);
+        return lk_fail(context, LK_ERROR_INPUT, "line %d is not valid JSON: %s", error.line,
+                       error.text);
     }
     bool done = read_root(&(reader){context, arena, manifest}, root);
     json_decref(root);
