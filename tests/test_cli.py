@@ -194,6 +194,11 @@ class Bake(Case):
             self.assertEqual(report["longest_launch_seconds"] > 0, launches)
             self.assertLess(report["longest_launch_seconds"], report["seconds"])
 
+    def test_settings_on_a_node_are_not_ignored_silently(self):
+        self.write("stray.gltf", floor_model({"mesh": 0, "extras": {"luxkiln": {"radius": 1}}}))
+        report = self.report("stray.gltf", "--texel-size=0.5", "--sky-intensity=1")
+        self.assertIn("lights only, not on nodes[0]", report["warnings"][0])
+
     def test_order_of_settings(self):
         self.write("a/room.gltf", floor_model())
         beside = {"texel_size": 0.5, "sky": {"image": "sky.exr", "color": [9] * 3, "intensity": 9}}
@@ -212,12 +217,14 @@ class Bake(Case):
         self.write("cut.gltf", floor_model()[:-40])
         self.write("count.gltf", floor_model().replace('"count": 6', '"count": 600'))
         self.write("bare.gltf", floor_model({"name": "empty"}))
+        self.write("thin.gltf", floor_model({"mesh": 0, "scale": [0, 1, 1]}))
         self.write("cut.exr", (self.folder / "whole.exr").read_bytes()[:-40])
         self.write("cut.json", '{"texel_size": ')
         self.write("slip.json", '{"texel_sise": 1}')
         bake = ["bake", "-o", "floor.bake", *QUICK]
-        for name in ["none.glb", "cut.glb", "cut.gltf", "count.gltf", "bare.gltf"]:
+        for name in ["none.glb", "cut.glb", "cut.gltf", "count.gltf", "bare.gltf", "thin.gltf"]:
             self.refuse(1, [*bake, name], name)
+        self.refuse(1, [*bake, "floor.gltf", "--texel-size=1e-6"], "floor.gltf", "try a texel size")
         for name in ["none.hdr", "cut.exr"]:
             self.refuse(1, [*bake, "floor.gltf", "--sky-image", name], name)
         for name in ["none.json", "cut.json", "slip.json"]:
@@ -252,7 +259,7 @@ class Bake(Case):
             text=True,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as process:
-            self.assertIn("unwrap", process.stderr.readline())
+            self.assertIn("prepare", process.stderr.readline())
             process.send_signal(signal.SIGINT)
             self.assertIn("cancelled", process.stderr.read())
         self.assertEqual(process.returncode, 1)

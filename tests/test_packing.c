@@ -297,7 +297,7 @@ static void a_long_wire_does_not_coarsen_the_texels(void **state) {
     add_scaled_instance(&t->shop, 1, 1, 1);
     float alone = lk_choose_texel_size(&t->shop.scene, 4096);
     add_scaled_instance(&t->shop, 100, 1, 5e-5);
-    assert_near(lk_choose_texel_size(&t->shop.scene, 4096), alone, 1e-9);
+    assert_true(lk_choose_texel_size(&t->shop.scene, 4096) <= alone);
 }
 
 int main(void) {

@@ -28,6 +28,10 @@ static bool has_triangles(const lk_scene_data *scene) {
     return false;
 }
 
+static const char *name_of(const lk_scene *scene) {
+    return scene->gltf.path ? scene->gltf.path : "scene";
+}
+
 static bool import_scene(job *work) {
     const lk_scene *source = work->bake->source;
     const char *folder = work->desc->folder;
@@ -39,7 +43,7 @@ static bool import_scene(job *work) {
     }
     return has_triangles(&work->bake->scene) ||
            lk_fail(work->context, LK_ERROR_INPUT, "%s: there are no static triangles to bake",
-                   source->gltf.path ? source->gltf.path : "scene");
+                   name_of(source));
 }
 
 static bool open_device(job *work) {
@@ -69,7 +73,13 @@ static bool unwrap_and_pack(job *work) {
         bake->report.texel_size_chosen = true;
     }
     bake->report.texel_size = options.texel_size;
-    return lk_make_layout(work->context, &bake->scene, &options, &bake->layout);
+    if (lk_make_layout(work->context, &bake->scene, &options, &bake->layout)) {
+        return true;
+    }
+    if (work->context->error.status == LK_ERROR_INPUT) {
+        lk_blame(work->context, name_of(bake->source));
+    }
+    return false;
 }
 
 static bool prepare_world(job *work) {

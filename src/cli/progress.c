@@ -99,8 +99,10 @@ bool lk_show_progress(void *user, const char *stage, double done) {
     if (done < 0.1) {
         display->paced_from = mark;
     }
-    // Silence while loading keeps an error about the input to one line.
-    bool loading = strcmp(stage, "import") == 0 || strcmp(stage, "device") == 0;
+    // Silence while loading keeps an error about the input to one line. Unwrapping can refuse the
+    // input too, and a log cannot take a line back as a terminal does.
+    bool loading = strcmp(stage, "import") == 0 || strcmp(stage, "device") == 0 ||
+                   (!display->on_terminal && strcmp(stage, "unwrap") == 0);
     if (!loading && (display->loading || is_due(display, mark))) {
         show(display, stage, mark);
     }

@@ -13,8 +13,9 @@ static void warn_of_unread_settings(lk_context *context, const json_t *root, con
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
         if (json_object_get(json_object_get(item, "extras"), "luxkiln")) {
-            lk_warn(context, "extras.luxkiln is read on lights only, not on %s such as '%s'", list,
-                    lk_item_name(item));
+            const char *name = lk_item_name(item);
+            lk_warn(context, "extras.luxkiln is read on lights only, not on %s[%zu]%s%s", list, i,
+                    name[0] ? ", named " : "", name);
             return;
         }
     }
