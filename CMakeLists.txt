@@ -49,7 +49,8 @@ file(GLOB courtyard_sources CONFIGURE_DEPENDS examples/courtyard/*.c)
 add_executable(courtyard ${courtyard_sources})
 target_link_libraries(courtyard PRIVATE luxkiln m)
 
-if(BUILD_TESTING)
+# A project that adds this one as a subdirectory gets none of its tests, and so needs no cmocka.
+if(BUILD_TESTING AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   enable_testing()
   add_subdirectory(tests)
 endif()

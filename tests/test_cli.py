@@ -165,6 +165,15 @@ class Docs(Case):
         for example in examples:
             subprocess.run([*command, f"-I{DOCS}/../include"], input=example.encode(), check=True)
 
+    def test_a_host_project_gets_none_of_our_tests(self):
+        lines = ["cmake_minimum_required(VERSION 3.20)", "project(Host C)", "include(CTest)"]
+        lines.append(f'add_subdirectory("{DOCS.parent}" luxkiln)')
+        self.write("host/CMakeLists.txt", "\n".join(lines))
+        options = {"cwd": self.folder / "host", "capture_output": True, "check": True}
+        subprocess.run(["cmake", "-GNinja", "-B", "build"], **options)
+        listed = subprocess.run(["ctest", "--test-dir", "build", "-N"], **options)
+        self.assertIn(b"Total Tests: 0", listed.stdout)
+
 
 class Bake(Case):
     def test_folder_and_summary(self):
@@ -299,6 +308,7 @@ class Render(Case):
     def test_refusals(self):
         render = ["render", "floor.bake", "-o", "bad.png"]
         self.refuse(2, render[:2], "-o")
+        self.refuse(2, [*render[:3], "floor.bake/bake.json"], "ends in .png")
         self.refuse(2, [*render, "--size", "640"], "--size")
         self.refuse(2, [*render, "--size", "99999x9"], "limit")
         self.refuse(2, [*render, "--eye", "1,2,3"], "--target")

@@ -4,6 +4,8 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
+#include <strings.h>
 
 #define RADIANS_PER_DEGREE 0.017453292519943295
 
@@ -100,6 +102,11 @@ static bool read_desc(const lk_arguments *arguments, lk_render_desc *desc) {
     if (!arguments->values[OUTPUT]) {
         lk_complain("-o PNG is missing; see \"luxkiln render --help\"");
         return false;
+    }
+    // The file is replaced, so a slip must not name a model or a bake's own manifest.
+    const char *extension = strrchr(arguments->values[OUTPUT], '.');
+    if (!extension || strcasecmp(extension, ".png") != 0) {
+        return refuse(arguments, OUTPUT, "a name that ends in .png");
     }
     double exposure = 0;
     if (!read_counts(arguments, desc) || !read_viewpoint(arguments, desc) ||
