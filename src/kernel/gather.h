@@ -179,12 +179,14 @@ LK_FUNCTION void lk_kernel_gather(const lk_data *data, uint32_t index) {
 
 // The sum of relative errors is least when samples follow (noise × area)^(2/3).
 LK_FUNCTION void lk_kernel_plan_gather(const lk_data *data, uint32_t index) {
-    lk_denoised known = data->denoised[index];
-    float smooth = lk_brightness(known.light);
+    float smooth = lk_brightness(data->denoised[index].light);
     float all = smooth + lk_brightness(data->direct[index].light) + data->params.dim_light;
-    float noise = lk_clamp(sqrtf(known.noise) * smooth / all, 0.005f, 4.0f);
+    // Judged by its own samples, a texel that was lucky would get more to water them down, and an
+    // unlucky one would stay dark. A wide region's noise hardly depends on that luck.
+    uint32_t region = lk_ancestor(data, index, 3);
+    float noise = lk_clamp(sqrtf(data->denoised[region].noise) * smooth / all, 0.005f, 4.0f);
     // Near other surfaces light has detail, so the denoiser can help less.
-    noise *= 0.5f + 4.0f * lk_nearness_around(data, index);
+    noise *= 0.5f + 4.0f * data->gathered[lk_ancestor(data, index, 2)].nearness;
     data->demands[index] = cbrtf(lk_square(noise * lk_max(data->nodes[index].area, 0.05f)));
 }
 

@@ -35,9 +35,11 @@ LK_FUNCTION float lk_nearness_at(const lk_data *data, uint32_t node) {
         .nearness;
 }
 
-// The nearness of other surfaces to the four by four texels around one.
-LK_FUNCTION float lk_nearness_around(const lk_data *data, uint32_t texel) {
-    return data->gathered[data->nodes[data->nodes[texel].parent].parent].nearness;
+LK_FUNCTION uint32_t lk_ancestor(const lk_data *data, uint32_t node, uint32_t levels) {
+    for (uint32_t level = 0; level < levels; level++) {
+        node = data->nodes[node].parent;
+    }
+    return node;
 }
 
 // The slot of cell_table that holds a cell, or the empty one where it would go. Nearby cells get
