@@ -108,6 +108,16 @@ static void stitching_carries_no_light_under_a_wall(stage *s) {
     expect_even(s, inner_floor, 0, DARK);
 }
 
+static void a_decal_opens_no_hole_in_its_wall(stage *s) {
+    const box room = {.low = {-0.7f, 0, -0.6f}, .high = {0.7f, 1.1f, 0.6f}, .inward = true};
+    lk_material_desc stain = {
+        .base_color = {0.5f, 0.5f, 0.5f}, .alpha_mode = LK_ALPHA_MODE_BLEND, .transparency = 0.5f};
+    add_box(s, room, add_grey(s, 0.5f));
+    add_quad(s, flipped(level_quad(lk_vec(0.1f, 1.1f, 0), 0.8f, 0.7f)), add_material(s, stain));
+    add_daylight(s, 1000, 0);
+    expect_even(s, level_quad(lk_vec(0, 0, 0), 1.4f, 1.2f), 0, DARK);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_sealed_room_stays_dark),
@@ -116,6 +126,7 @@ int main(void) {
         CASE(a_sunk_wall_has_no_dark_foot),
         CASE(a_sunk_double_sided_wall_has_no_dark_foot),
         CASE(stitching_carries_no_light_under_a_wall),
+        CASE(a_decal_opens_no_hole_in_its_wall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

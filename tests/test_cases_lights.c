@@ -194,11 +194,99 @@ static void an_unlit_scene_gets_a_neutral_sky(stage *s) {
     s->warning = "sky";
 }
 
+// Too many to visit them all, and most are out of range of any one point.
+static void a_thousand_lamps_with_ranges_add_up(stage *s) {
+    enum {
+        LAMPS = 1000
+    };
+    const float range = 2.5f;
+    static lk_vec3 places[LAMPS];
+    uint64_t seed = 5;
+    s->desc.quality = LK_QUALITY_DRAFT;
+    s->mean_within = 0.015f;
+    add_quad(s, level_quad(ORIGIN, 6, 1), add_grey(s, 0));
+    for (int i = 0; i < LAMPS; i++) {
+        places[i].x = 14 * (float)next_random(&seed) - 7;
+        places[i].y = 1 + (float)next_random(&seed);
+        places[i].z = 14 * (float)next_random(&seed) - 7;
+        add_light(s, (lk_light_desc){.position = {places[i].x, places[i].y, places[i].z},
+                                     .intensity = 1,
+                                     .range = range});
+    }
+    for (int i = 0; i < LINE_POINTS; i++) {
+        lk_vec3 point = line_point(i, 2.8f);
+        float lux = 0;
+        for (int lamp = 0; lamp < LAMPS; lamp++) {
+            float window = 1 - powf(lk_length(lk_sub(places[lamp], point)) / range, 4);
+            lux += fmaxf(window, 0) * level_lux_from_lamp(places[lamp], point);
+        }
+        expect_level(s, point, lk_splat(lux), 0.1f);
+    }
+}
+
+// The ceiling catches half of the lamp's light within one texel, and sends it down as a small
+// diffuse source of 2 × albedo × candela.
+static void a_lamp_that_hugs_a_ceiling_bounces_its_light(stage *s) {
+    const lk_vec3 lamp = {0.037f, 2 - 0.002f, 0.021f};
+    s->desc.texel_size = 0.2f;
+    add_quad(s, flipped(level_quad(lk_vec(0, 2, 0), 3, 3)), add_grey(s, 0.8f));
+    add_quad(s, level_quad(ORIGIN, 3, 3), add_grey(s, 0));
+    add_lamp(s, lamp, 10);
+    for (int i = 0; i < LINE_POINTS; i++) {
+        lk_vec3 point = line_point(i, 0.4f);
+        float cosine = lk_normalize(lk_sub(lamp, point)).y;
+        expect_level(s, point,
+                     lk_splat(10 * level_lux_from_lamp(lamp, point) * (1 + 2 * 0.8f * cosine)),
+                     0.05f);
+    }
+}
+
+// The spot's whole beam lands in a part of a texel.
+static void a_beam_thinner_than_a_texel_bounces_its_light(stage *s) {
+    const float cone = 0.03f;
+    const quad ceiling = flipped(level_quad(lk_vec(0, 2, 0), 1, 1));
+    s->desc.texel_size = 0.25f;
+    add_quad(s, ceiling, add_grey(s, 0));
+    add_quad(s, level_quad(ORIGIN, 3, 3), add_grey(s, 0.5f));
+    add_light(s, (lk_light_desc){.type = LK_LIGHT_TYPE_SPOT,
+                                 .position = {0.03, 1.5, 0.02},
+                                 .direction = {0, -1, 0},
+                                 .intensity = 1e4f,
+                                 .inner_cone = 0,
+                                 .outer_cone = cone});
+    // The cone's falloff is the square of a ramp in the cosine, whose mean is a third. The
+    // specification keeps that ramp at least 0.001 long.
+    float drop = 1 - cosf(cone);
+    float lumens = 1e4f * 2 * LK_PI * drop * lk_square(drop / 0.001f) / 3;
+    float lux = 0.5f * lumens / (LK_PI * 2 * 2);
+    expect(s, point_on(ceiling, 0.5f, 0.5f), normal_of(ceiling), lk_splat(lux), 0.1f * lux);
+}
+
+// A sheet modelled as two one-sided copies: each side must see its own.
+static void twin_faces_shine_from_both_sides(stage *s) {
+    const quad sheet = {{0, 0.05f, -1}, {0, 1.5f, 0}, {0, 0, 2}};
+    const quad twin = {sheet.corner, sheet.v, sheet.u};
+    lk_material_id glow = add_material(s, (lk_material_desc){.emission = {2, 2, 2}});
+    add_quad(s, sheet, glow);
+    add_quad(s, twin, glow);
+    add_quad(s, level_quad(ORIGIN, 3, 1), add_grey(s, 0));
+    for (int i = 0; i < LINE_POINTS; i++) {
+        lk_vec3 point = line_point(i, 1.2f);
+        if (fabsf(point.x) > 0.4f) {
+            expect_level(s, point, lk_splat(2 * level_lux_from_quad(sheet, point)), 0.03f);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(light_beyond_half_floats_is_stored),
         CASE(a_spot_fades_with_angle_and_range),
         CASE(many_lamps_add_up),
+        CASE(a_thousand_lamps_with_ranges_add_up),
+        CASE(a_lamp_that_hugs_a_ceiling_bounces_its_light),
+        CASE(a_beam_thinner_than_a_texel_bounces_its_light),
+        CASE(twin_faces_shine_from_both_sides),
         CASE(a_lamp_with_a_radius_casts_a_soft_shadow),
         CASE(a_wide_sun_casts_a_soft_shadow),
         CASE(a_sun_in_a_sky_image_casts_a_sharp_shadow),

@@ -109,7 +109,7 @@ static void the_cpu_does_not_touch_opencl(void **state) {
 static void with_no_driver_there_is_the_cpu(void **state) {
     (void)state;
     driver.no_driver = true;
-    lk_device_entry entries[2];
+    lk_device_info entries[2];
     assert_int_equal(lk_device_list(entries, 2), 1);
     assert_string_equal(entries[0].id, "cpu");
     check_chosen("auto", "cpu", false);

@@ -53,7 +53,7 @@ static bool open_device(job *work) {
     if (!work->studio.device) {
         return false;
     }
-    const lk_device_entry *entry = lk_device_describe(work->studio.device);
+    const lk_device_info *entry = lk_device_describe(work->studio.device);
     bake->report.device = lk_format(work->context, &bake->arena, "%s", entry->id);
     bake->report.device_name = lk_format(work->context, &bake->arena, "%s", entry->name);
     return !lk_failed(work->context);

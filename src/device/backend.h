@@ -28,7 +28,7 @@ typedef struct lk_backend {
 struct lk_device {
     lk_context *context;
     lk_arena arena; // holds the device itself
-    lk_device_entry entry;
+    lk_device_info entry;
     lk_array arrays[LK_ARRAY_COUNT];
     double longest_launch;
     const lk_backend *backend;
@@ -36,7 +36,7 @@ struct lk_device {
 };
 
 // A backend sets `backend` and `state` before anything else can fail, so that it can be closed.
-lk_device_entry lk_cpu_entry(void);
+lk_device_info lk_cpu_entry(void);
 bool lk_cpu_open(lk_device *device);
 
 #endif

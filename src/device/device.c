@@ -9,7 +9,7 @@ static const char *const ARRAY_NAMES[] = {LK_ARRAYS(ARRAY_NAME)};
 #define ELEMENT_SIZE(type, name) sizeof(type),
 static const size_t ELEMENT_SIZES[] = {LK_ARRAYS(ELEMENT_SIZE)};
 
-size_t lk_device_list(lk_device_entry *entries, size_t capacity) {
+size_t lk_device_list(lk_device_info *entries, size_t capacity) {
     lk_census census;
     lk_take_census(&census);
     for (size_t i = 0; i < capacity && i <= census.count; i++) {
@@ -84,7 +84,7 @@ void lk_device_close(lk_device *device) {
     lk_arena_free(&arena);
 }
 
-const lk_device_entry *lk_device_describe(const lk_device *device) {
+const lk_device_info *lk_device_describe(const lk_device *device) {
     return &device->entry;
 }
 

@@ -18,15 +18,13 @@ typedef enum lk_kernel_id {
     LK_DEVICE_KERNELS(LK_KERNEL_ID) LK_KERNEL_COUNT
 } lk_kernel_id;
 
-typedef lk_device_info lk_device_entry;
-
 // Fills up to `capacity` entries, the CPU first, and returns how many devices there are.
-size_t lk_device_list(lk_device_entry *entries, size_t capacity);
+size_t lk_device_list(lk_device_info *entries, size_t capacity);
 
 // `choice` is "auto", "cpu", "gpu" or "opencl:N". NULL on failure.
 lk_device *lk_device_open(lk_context *context, const char *choice);
 void lk_device_close(lk_device *device);
-const lk_device_entry *lk_device_describe(const lk_device *device);
+const lk_device_info *lk_device_describe(const lk_device *device);
 
 // Shares the world's arrays and builds its BVH. The world must outlive its use by kernels.
 bool lk_device_load_world(lk_device *device, const lk_world *world);

@@ -67,6 +67,7 @@
     X(albedo)                                                                                      \
     X(direct)                                                                                      \
     X(measure)                                                                                     \
+    X(plan_hot_spots)                                                                              \
     X(plan_direct)                                                                                 \
     X(cache)                                                                                       \
     X(gather)                                                                                      \
@@ -104,6 +105,9 @@ typedef struct lk_params {
     uint32_t planned;   // bool
     float lamp_budget;  // about the most lamps that one point is lit by at a time
     float dim_light;    // errors in light far below this do not show
+    float room_flux;    // the direct light on a room of this scene, summed over its texels
+    float least_demand; // for gather samples, of a cluster on the top level
+    float even_samples; // of direct light, which every texel has had
     float carry;        // what earlier gather samples still count for
     uint32_t cache_use; // lk_cache_use
     uint32_t guided;    // bool

@@ -96,7 +96,7 @@ LK_FUNCTION lk_denoised lk_known_light(const lk_data *data, uint32_t node, bool 
 // Smooth light changes over about the distance to other surfaces, and with the normal.
 LK_FUNCTION float lk_expected_detail(const lk_data *data, uint32_t index, lk_vec3 turn) {
     float reach = lk_nearness_at(data, index) * data->params.spacing / data->params.texel_size;
-    return 0.08f * lk_square(lk_min(reach, 2.0f)) + 0.5f * lk_dot(turn, turn) + 1e-5f;
+    return 0.06f * lk_square(lk_min(reach, 2.0f)) + 0.5f * lk_dot(turn, turn) + 1e-5f;
 }
 
 LK_FUNCTION void lk_kernel_predict(const lk_data *data, uint32_t index) {
@@ -141,15 +141,14 @@ LK_FUNCTION void lk_kernel_predict(const lk_data *data, uint32_t index) {
     }
     float contrast = lk_min(spread / lk_max(lk_mean_square(mean.light), 1e-30f), 4.0f);
     mean.light = lk_lower(lk_upper(fitted, lk_scale(mean.light, 0.5f)), lk_scale(mean.light, 1.5f));
-    lk_prediction prediction = {mean, lk_expected_detail(data, index, turn) + 0.6f * contrast +
+    lk_prediction prediction = {mean, lk_expected_detail(data, index, turn) + 0.5f * contrast +
                                           1.0f * contrast * contrast};
     data->predicted[index - data->params.level_start] = prediction;
 }
 
 // Rare bright samples make a node's own variance a poor guide: it is too low without one, and with
 // one it would throw that light away. So it counts only where it is far above the surroundings'.
-LK_FUNCTION float lk_likely_variance(const lk_data *data, lk_estimate estimate,
-                                     lk_denoised predicted) {
+LK_FUNCTION float lk_likely_variance(lk_estimate estimate, lk_denoised predicted) {
     float expected = predicted.noise * lk_mean_square(predicted.light) / estimate.samples;
     return lk_max(0.3f * estimate.variance, expected);
 }
@@ -163,10 +162,10 @@ LK_FUNCTION float lk_belief(float signal, float variance) {
 typedef struct lk_surroundings {
     lk_vec3 difference;
     float weight, squared_weights;
-    float squares;           // of the differences
+    float squares;           // of the neighbours' differences
     float likely_variance;   // of `difference`
     float worst_variance;    // likewise, taking every node's own variance at its word
-    float worst_variances;   // of the nodes
+    float worst_variances;   // of the neighbours
     float sample_variances;  // of single samples
     float predicted_squares; // to make those relative
 } lk_surroundings;
@@ -188,15 +187,15 @@ LK_FUNCTION lk_surroundings lk_surroundings_of(const lk_data *data, uint32_t ind
         float weight = source.area * lk_min(estimate.samples, 1.0f) *
                        lk_affinity(data, way, normal, source.normal, 2.0f);
         lk_vec3 difference = lk_sub(estimate.light, predicted.light);
-        float likely = lk_likely_variance(data, estimate, predicted);
+        float likely = lk_likely_variance(estimate, predicted);
         float worst = lk_max(likely, estimate.variance);
         sums.difference = lk_add_scaled(sums.difference, difference, weight);
         sums.weight += weight;
         sums.squared_weights += weight * weight;
-        sums.squares += weight * lk_mean_square(difference);
+        sums.squares += i > 0 ? weight * lk_mean_square(difference) : 0.0f;
         sums.likely_variance += weight * weight * likely;
         sums.worst_variance += weight * weight * worst;
-        sums.worst_variances += weight * worst;
+        sums.worst_variances += i > 0 ? weight * worst : 0.0f;
         sums.sample_variances += weight * estimate.variance * estimate.samples;
         sums.predicted_squares += weight * lk_mean_square(predicted.light);
     }
@@ -226,11 +225,11 @@ LK_FUNCTION void lk_kernel_settle(const lk_data *data, uint32_t index) {
     lk_estimate own = data->gathered[index];
     if (own.samples > 0.0f) {
         float doubt = 1.0f + 6.0f * sqrtf(sums.squared_weights) * inverse;
+        // A node cannot vouch for itself: among millions, some get several rare samples at once.
         proven = (sums.squares - doubt * sums.worst_variances) * inverse;
-        belief = lk_belief(expected + 1.0f * lk_max(proven, 0.0f),
-                           lk_likely_variance(data, own, result));
+        belief = lk_belief(expected + 1.0f * lk_max(proven, 0.0f), lk_likely_variance(own, result));
         light = lk_mix(light, own.light, belief);
-        error += belief * belief * lk_likely_variance(data, own, result);
+        error += belief * belief * lk_likely_variance(own, result);
     }
     float level = lk_max(sums.predicted_squares, sums.weight * lk_mean_square(light));
     float noise = level > 0.0f ? lk_min(sums.sample_variances / level, 1e3f) : 0.0f;

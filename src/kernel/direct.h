@@ -6,34 +6,14 @@
 #include "kernel/shadows.h"
 
 enum {
-    LK_MOST_DIRECT_SAMPLES = 64, // for a texel in one run
+    LK_MOST_DIRECT_SAMPLES = 1024, // for a texel in one run
 };
-
-// Samples come in opposite pairs, so that an even gradient gives no noise.
-LK_FUNCTION lk_point lk_direct_point(const lk_data *data, uint32_t index, uint32_t sample,
-                                     uint32_t count, uint32_t seed) {
-    lk_texel texel = data->texels[index];
-    if (count == 1 || (texel.flags & LK_TEXEL_MOVED)) {
-        return lk_point_in_texel(data, index, data->sites[texel.first_site]);
-    }
-    // Counting in reverse bit order spreads each group of samples over the sites.
-    float share = lk_unit_float(lk_reverse_bits(sample / 2)) + 1.0f / (float)count;
-    lk_site site = lk_pick_site(data, texel, share);
-    lk_vec2 random = lk_sobol(sample / 2, seed);
-    float side = sample & 1 ? -1.0f : 1.0f;
-    lk_site moved = lk_jitter_site(data, site, side * 0.5f * random.x, side * (random.y - 0.5f));
-    lk_point point = lk_point_on(data, moved.triangle, moved.u, moved.v);
-    if (texel.flags == 0) {
-        return point;
-    }
-    lk_point safe = lk_point_on(data, site.triangle, site.u, site.v);
-    return lk_occluded(data, lk_ray_between(safe.origin, point.origin)) == LK_CLEAR ? point : safe;
-}
 
 LK_FUNCTION void lk_kernel_direct(const lk_data *data, uint32_t index) {
     bool planned = data->params.planned;
     uint32_t count = lk_sample_count(data, index, planned ? LK_GROUPS : 1, LK_MOST_DIRECT_SAMPLES);
-    if (count == 0) {
+    // A refinement replaces the first estimate, whose luck decided whether there would be one.
+    if (count == 0 || (data->params.carry == 0.0f && (float)count <= data->direct[index].samples)) {
         return;
     }
     uint32_t groups = count < LK_GROUPS ? count : LK_GROUPS;
@@ -41,7 +21,7 @@ LK_FUNCTION void lk_kernel_direct(const lk_data *data, uint32_t index) {
     lk_shadows shadows;
     lk_start_shadows(&shadows);
     for (uint32_t sample = 0; sample < count; sample++) {
-        lk_point point = lk_direct_point(data, index, sample, count, seed);
+        lk_point point = lk_spread_point(data, index, sample, count, seed);
         shadows.group = sample * groups / count;
         lk_queue_direct(data, &shadows, &point, data->params.lamp_budget,
                         lk_sobol(sample, lk_hash(seed + 7u)).x,
@@ -60,9 +40,8 @@ LK_FUNCTION void lk_kernel_measure(const lk_data *data, uint32_t index) {
     data->demands[index] = data->texels[index].flags & LK_TEXEL_ENCLOSED ? 0.0f : brightness;
 }
 
-// A texel's demand is how far its direct light is from an even gradient through its neighbours',
-// against all the light there.
-LK_FUNCTION void lk_kernel_plan_direct(const lk_data *data, uint32_t index) {
+// How far a texel's direct light is from an even gradient through its neighbours', or its noise.
+LK_FUNCTION float lk_direct_doubt(const lk_data *data, uint32_t index) {
     lk_estimate own = data->direct[index];
     uint32_t around[8];
     lk_texels_around(data, index, around);
@@ -77,9 +56,23 @@ LK_FUNCTION void lk_kernel_plan_direct(const lk_data *data, uint32_t index) {
         }
         squared = lk_max(squared, lk_mean_square(bend));
     }
+    return sqrtf(squared);
+}
+
+// A hot spot is a texel whose doubt is large against the direct light of a whole room, which its
+// bounce would make too bright or too dark: under a lamp that hugs a wall, or in a thin sunbeam.
+LK_FUNCTION void lk_kernel_plan_hot_spots(const lk_data *data, uint32_t index) {
+    float share = lk_direct_doubt(data, index) * data->nodes[index].area / data->params.room_flux;
+    data->demands[index] = share > 0.005f ? lk_min(10.0f * share, 1.0f) : 0.0f;
+}
+
+// Elsewhere a texel's demand is its doubt against all the light there.
+LK_FUNCTION void lk_kernel_plan_direct(const lk_data *data, uint32_t index) {
+    lk_estimate own = data->direct[index];
     float all = lk_brightness(lk_add(own.light, data->denoised[index].light));
-    float contrast = sqrtf(squared) / (all + data->params.dim_light);
-    data->demands[index] = contrast > 0.01f ? lk_min(2.0f * contrast, 1.0f) : 0.0f;
+    float contrast = lk_direct_doubt(data, index) / (all + data->params.dim_light);
+    bool wanted = contrast > 0.01f && own.samples <= data->params.even_samples;
+    data->demands[index] = wanted ? lk_min(2.0f * contrast, 1.0f) : 0.0f;
 }
 
 // Averages with neighbours whose difference the noise of both explains. Noiseless light stays.

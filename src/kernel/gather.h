@@ -28,6 +28,10 @@ typedef struct lk_fan {
     uint32_t bins[LK_LANES];
 } lk_fan;
 
+LK_FUNCTION bool lk_has_aimed_sources(const lk_data *data) {
+    return data->params.lighting.emitter_count > 0 || data->params.lighting.sky_glow.count > 0;
+}
+
 // Each loop but the guide's search is free of branches, so that it runs on all lanes at once.
 LK_FUNCTION void lk_aim_fan(const lk_gatherer *gatherer, const lk_point *point, uint32_t first,
                             lk_fan *fan) {
@@ -109,7 +113,7 @@ LK_FUNCTION void lk_gather_packet(const lk_data *data, lk_gatherer *gatherer, co
     for (uint32_t sample = first; sample < first + LK_PACKET; sample += LK_LANES) {
         lk_gather_fan(data, gatherer, point, sample, shadows);
     }
-    if (data->params.lighting.emitter_count == 0 && data->params.lighting.sky_glow.count == 0) {
+    if (!lk_has_aimed_sources(data)) {
         return;
     }
     uint32_t stride = LK_PACKET / LK_AIMED_PER_PACKET;
@@ -157,7 +161,11 @@ LK_FUNCTION void lk_kernel_gather(const lk_data *data, uint32_t index) {
     lk_start_shadows(&shadows);
     lk_point point;
     for (uint32_t first = 0; first < count; first += LK_PACKET) {
-        if (first == 0 || texel.site_count > 1) {
+        if (lk_has_aimed_sources(data) && texel.flags == 0) {
+            // Small sources cast sharp shadows, which one point for each texel would alias.
+            point = lk_spread_point(data, index, first / LK_PACKET, count / LK_PACKET,
+                                    lk_hash_pair(gatherer.seed, index));
+        } else if (first == 0 || texel.site_count > 1) {
             // Counting in reverse bit order spreads each group of samples over the sites.
             float share = lk_unit_float(lk_reverse_bits(first / LK_PACKET)) +
                           site_shift * LK_PACKET / (float)count;
@@ -177,17 +185,26 @@ LK_FUNCTION void lk_kernel_gather(const lk_data *data, uint32_t index) {
     }
 }
 
-// The sum of relative errors is least when samples follow (noise × area)^(2/3).
+// The sum of squared relative errors is least when samples follow the noise.
 LK_FUNCTION void lk_kernel_plan_gather(const lk_data *data, uint32_t index) {
     float smooth = lk_brightness(data->denoised[index].light);
     float all = smooth + lk_brightness(data->direct[index].light) + data->params.dim_light;
     // Judged by its own samples, a texel that was lucky would get more to water them down, and an
     // unlucky one would stay dark. A wide region's noise hardly depends on that luck.
     uint32_t region = lk_ancestor(data, index, 3);
-    float noise = lk_clamp(sqrtf(data->denoised[region].noise) * smooth / all, 0.005f, 4.0f);
+    float noise = lk_clamp(sqrtf(data->denoised[region].noise) * smooth / all, 0.03f, 4.0f);
     // Near other surfaces light has detail, so the denoiser can help less.
     noise *= 0.5f + 4.0f * data->gathered[lk_ancestor(data, index, 2)].nearness;
-    data->demands[index] = cbrtf(lk_square(noise * lk_max(data->nodes[index].area, 0.05f)));
+    float demand = noise * cbrtf(lk_square(lk_max(data->nodes[index].area, 0.05f)));
+
+    // A small part that has no neighbours to share with must not be left black or mottled by its
+    // few samples, so one of its texels makes up the difference.
+    uint32_t top = lk_ancestor(data, index, LK_LEVELS - 1);
+    if (lk_texel_for(data, top) == index && !(data->texels[index].flags & LK_TEXEL_ENCLOSED)) {
+        float wanted = data->params.least_demand * (smooth + data->params.dim_light) / all;
+        demand = lk_max(demand, wanted - demand * data->nodes[top].area);
+    }
+    data->demands[index] = demand;
 }
 
 #endif

@@ -23,8 +23,9 @@ LK_CHECK_SIZE(lk_surface, 32);
 typedef struct lk_shading {
     uint32_t normals[3]; // lk_pack_direction
     uint32_t paint;      // LK_NONE if the material's factors say it all
+    uint32_t twin;       // a triangle in the same place that faces the other way, or LK_NONE
 } lk_shading;
-LK_CHECK_SIZE(lk_shading, 16);
+LK_CHECK_SIZE(lk_shading, 20);
 
 // Texture coordinates and vertex colours of a triangle, shared by the instances of its mesh.
 typedef struct lk_paint {

@@ -10,7 +10,7 @@
 
 // The nearest hit of each of the caller's rays.
 LK_FUNCTION void lk_kernel_cast(const lk_data *data, uint32_t item) {
-    data->hits[item] = lk_trace(data, data->rays[item]);
+    data->hits[item] = lk_prefer_front(data, lk_trace(data, data->rays[item]));
 }
 
 #endif

@@ -107,6 +107,9 @@ LK_FUNCTION uint32_t lk_next_lamp(const lk_data *data, lk_lamp_walk *walk, const
             walk->budgets[walk->depth++] = budget * (1.0f - share);
             walk->nodes[walk->depth] = node + 1;
             walk->budgets[walk->depth++] = budget * share;
+        } else {
+            // A choice that falls on lamps which cannot reach is still used up.
+            walk->skipped = lk_fraction(walk->skipped + lk_fraction(budget));
         }
     }
     return LK_NONE;

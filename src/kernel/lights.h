@@ -43,6 +43,22 @@ LK_FUNCTION lk_light_sample lk_sample_sun(const lk_data *data, uint32_t index,
     return lk_sample_disc(point->normal, sun->toward, sun->sine, sun->lux, random);
 }
 
+#define LK_LEAST_LAMP_HEIGHT 0.1f // in texels
+
+// A lamp that nearly touches a surface puts half its light into a spike too small for samples to
+// find. Within one texel, this factor gives the same flux in the shape of a lamp a little higher.
+LK_FUNCTION float lk_widen_spike(const lk_data *data, lk_vec3 way, const lk_point *point) {
+    lk_vec3 in_texels = lk_scale(way, 1.0f / data->params.texel_size);
+    float height = lk_dot(in_texels, point->normal);
+    if (height <= 0.0f || height >= LK_LEAST_LAMP_HEIGHT) {
+        return 1.0f;
+    }
+    float squared = lk_dot(in_texels, in_texels);
+    float raised = squared - height * height + lk_square(LK_LEAST_LAMP_HEIGHT);
+    float same_flux = (1.0f - height) / (1.0f - LK_LEAST_LAMP_HEIGHT);
+    return same_flux * LK_LEAST_LAMP_HEIGHT / height * (squared / raised) * sqrtf(squared / raised);
+}
+
 // Range and cone follow KHR_lights_punctual.
 LK_FUNCTION lk_light_sample lk_sample_lamp(const lk_data *data, uint32_t index, float chance,
                                            const lk_point *point, lk_vec2 random) {
@@ -57,6 +73,10 @@ LK_FUNCTION lk_light_sample lk_sample_lamp(const lk_data *data, uint32_t index, 
     float sine = lk_min(lamp->radius / distance, 0.999f);
     lk_light_sample sample =
         lk_sample_disc(point->normal, toward, sine, lk_scale(lamp->candela, falloff), random);
+    if (distance < data->params.texel_size &&
+        lamp->radius < LK_LEAST_LAMP_HEIGHT * data->params.texel_size) {
+        sample.light = lk_scale(sample.light, lk_widen_spike(data, way, point));
+    }
     float along = lk_dot(sample.direction, toward);
     float half_chord = sqrtf(lk_max(sine * sine - (1.0f - along * along), 0.0f));
     // A lamp set right on a wall is not behind it.
@@ -86,9 +106,10 @@ LK_FUNCTION lk_vec3 lk_sky_luminance(const lk_data *data, lk_vec3 direction) {
         return data->sky[0];
     }
     lk_vec2 point = lk_to_octahedron(direction);
-    float half_side = 0.49999f * (float)side;
-    return data->sky[(uint32_t)((point.y + 1.0f) * half_side) * side +
-                     (uint32_t)((point.x + 1.0f) * half_side)];
+    float last = (float)(side - 1);
+    uint32_t column = (uint32_t)lk_clamp((point.x + 1.0f) * 0.5f * (float)side, 0.0f, last);
+    uint32_t row = (uint32_t)lk_clamp((point.y + 1.0f) * 0.5f * (float)side, 0.0f, last);
+    return data->sky[row * side + column];
 }
 
 // Emitters are found both by aiming at them and by rays that happen to hit them. This is the

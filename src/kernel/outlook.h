@@ -13,7 +13,7 @@ enum {
 
 // The material flags of a hit on the back of a solid surface, with one bit set to be above 0.
 LK_FUNCTION uint32_t lk_solid_back(const lk_data *data, lk_hit hit) {
-    if (hit.triangle == LK_NONE || !hit.back) {
+    if (hit.triangle == LK_NONE || !lk_prefer_front(data, hit).back) {
         return 0;
     }
     uint32_t flags = lk_material_of(data, hit.triangle)->flags;
@@ -53,15 +53,19 @@ typedef struct lk_outlook {
     float sky;   // the light that the others bring
 } lk_outlook;
 
+// From a point that a wall parts from `other_side`. Open sky behind that wall's back is the outside
+// of a room that was modelled from within, and counts as more of its back.
 LK_FUNCTION lk_outlook lk_outlook_from(const lk_data *data, lk_vec3 origin, lk_vec3 face,
-                                       uint32_t seed) {
+                                       lk_vec3 other_side, uint32_t seed) {
+    bool behind = lk_solid_back(data, lk_trace(data, lk_ray_between(origin, other_side)));
     lk_frame frame = lk_frame_around(face);
     lk_outlook outlook = {0.0f, 0.0f, 0.0f};
     for (uint32_t ray = 0; ray < LK_OUTLOOK_RAYS; ray++) {
         lk_vec3 direction = lk_cosine_direction(frame, lk_sobol(ray, seed));
         lk_hit hit = lk_trace(data, lk_ray_along(origin, direction, LK_FAR));
         outlook.room += hit.t > 2.0f * data->params.texel_size ? 1.0f / LK_OUTLOOK_RAYS : 0.0f;
-        outlook.backs += lk_solid_back(data, hit) ? 1.0f / LK_OUTLOOK_RAYS : 0.0f;
+        bool outside = behind && hit.triangle == LK_NONE;
+        outlook.backs += outside || lk_solid_back(data, hit) ? 1.0f / LK_OUTLOOK_RAYS : 0.0f;
         if (hit.triangle == LK_NONE) {
             outlook.sky += lk_brightness(lk_sky_luminance(data, direction)) / LK_OUTLOOK_RAYS;
         }

@@ -52,7 +52,16 @@ LK_FUNCTION bool lk_passes_through(const lk_data *data, lk_path *path, lk_hit hi
         return false;
     }
     path->weight = lk_mul(path->weight, lk_scale(response.passed, 1.0f / chance));
-    path->ray = lk_ray_beyond(path->ray, hit);
+    // Skipping ahead could skip the wall under a decal too, so there the ray stops just behind it.
+    lk_ray around_hit = lk_ray_beyond(path->ray, hit);
+    around_hit.end = around_hit.start * (1.0f + 1e-5f);
+    around_hit.start = lk_max(hit.t * (1.0f - 1e-5f), path->ray.start);
+    if (lk_occluded(data, around_hit) == LK_SOLID) {
+        path->ray.start = hit.t;
+        path->ray.end = around_hit.end;
+    } else {
+        path->ray = lk_ray_beyond(path->ray, hit);
+    }
     return true;
 }
 
@@ -93,9 +102,12 @@ LK_FUNCTION void lk_follow_path(const lk_data *data, lk_path *path, lk_hit hit, 
             hit = lk_trace(data, path->ray);
         }
         if (hit.triangle == LK_NONE) {
-            lk_add_to_path(path, lk_sky_luminance(data, path->ray.direction));
+            if (path->ray.end == LK_FAR) {
+                lk_add_to_path(path, lk_sky_luminance(data, path->ray.direction));
+            }
             return;
         }
+        hit = lk_prefer_front(data, hit);
         uint32_t flags = lk_material_of(data, hit.triangle)->flags;
         bool reflects = !hit.back || (flags & LK_MATERIAL_DOUBLE_SIDED);
         if (reflects && (flags & LK_MATERIAL_EMISSIVE)) {

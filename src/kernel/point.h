@@ -46,7 +46,7 @@ LK_FUNCTION lk_vec3 lk_extent_of(const lk_data *data, uint32_t triangle) {
 
 LK_FUNCTION lk_point lk_point_on(const lk_data *data, uint32_t triangle, float u, float v) {
     lk_vec3 area = lk_area_vector(data, triangle);
-    float twice_area = lk_length(area);
+    float twice_area = lk_max(lk_length(area), 1e-20f);
     lk_vec3 extent = lk_extent_of(data, triangle);
     lk_point point = {
         .face = lk_scale(area, 1.0f / twice_area), .triangle = triangle, .u = u, .v = v};

@@ -20,7 +20,7 @@ LK_FUNCTION float lk_polish_weight(const lk_data *data, uint32_t index, uint32_t
     lk_denoised other = data->denoised[neighbour];
     float level = lk_mean_square(lk_mix(own.light, other.light, 0.5f));
     float by_light = lk_likeness(lk_mean_square(lk_sub(other.light, own.light)),
-                                 lk_min(12.0f * (own.error + other.error), 1.0f) * level);
+                                 lk_min(14.0f * (own.error + other.error), 1.0f) * level);
     float nearness = lk_nearness_at(data, index);
     float other_nearness = lk_nearness_at(data, neighbour);
     float by_nearness = lk_likeness(lk_square(other_nearness - nearness),
@@ -47,12 +47,15 @@ LK_FUNCTION void lk_kernel_polish(const lk_data *data, uint32_t index) {
         weights[i] = lk_polish_weight(data, index, around[i]);
     }
     // Opposite taps count equally, which keeps gradients. Only next door may one count alone.
-    float alone = data->params.step == 1 ? 0.5f : 0.0f;
     lk_vec3 change = lk_splat(0.0f);
     float total = 1.0f;
     float errors = own.error;
     for (uint32_t i = 0; i < 8; i++) {
-        float weight = lk_max(lk_min(weights[i], weights[7 - i]), alone * weights[i]) * strength;
+        bool may_be_alone =
+            data->params.step == 1 && weights[i] > 0.0f && lk_surely_joined(data, index, around[i]);
+        float weight =
+            lk_max(lk_min(weights[i], weights[7 - i]), may_be_alone ? 0.5f * weights[i] : 0.0f) *
+            strength;
         if (weight > 0.0f) {
             lk_denoised other = data->denoised[around[i]];
             change = lk_add_scaled(change, lk_sub(other.light, own.light), weight);

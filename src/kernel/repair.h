@@ -93,7 +93,7 @@ LK_FUNCTION bool lk_far_darker(lk_finished dark, lk_finished bright) {
 LK_FUNCTION lk_hit lk_wall_between(const lk_data *data, uint32_t a, uint32_t b) {
     lk_node from = data->nodes[a];
     lk_node to = data->nodes[b];
-    lk_hit hit = lk_trace(data, lk_ray_between(from.position, to.position));
+    lk_hit hit = lk_prefer_front(data, lk_trace(data, lk_ray_between(from.position, to.position)));
     if (hit.triangle != LK_NONE &&
         ((lk_material_of(data, hit.triangle)->flags & (LK_MATERIAL_MASKED | LK_MATERIAL_SHEER)) ||
          lk_connected(data, from.position, lk_unpack_facing(from.normal), to.position,
@@ -120,8 +120,9 @@ LK_FUNCTION lk_parting lk_parting_of(const lk_data *data, uint32_t dark, uint32_
     lk_outlook outlooks[2];
     for (uint32_t side = 0; side < 2; side++) {
         lk_node node = data->nodes[side ? other : dark];
-        outlooks[side] = lk_outlook_from(data, node.position, lk_unpack_facing(node.normal),
-                                         data->texels[dark].pixel);
+        outlooks[side] =
+            lk_outlook_from(data, node.position, lk_unpack_facing(node.normal),
+                            data->nodes[side ? dark : other].position, data->texels[dark].pixel);
     }
     bool hidden =
         lk_is_hidden(outlooks[0]) && lk_prominence(outlooks[0]) < lk_prominence(outlooks[1]);

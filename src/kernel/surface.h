@@ -25,6 +25,22 @@ LK_FUNCTION lk_vec3 lk_shading_normal_at(const lk_data *data, uint32_t triangle,
                                        lk_unpack_direction(normals[2]), u, v));
 }
 
+// Which of two twins a ray hits is down to rounding, but the one that faces it is meant.
+LK_FUNCTION lk_hit lk_prefer_front(const lk_data *data, lk_hit hit) {
+    if (hit.triangle == LK_NONE || !hit.back || data->shadings[hit.triangle].twin == LK_NONE) {
+        return hit;
+    }
+    lk_hit front = {data->shadings[hit.triangle].twin, hit.t, 0.0f, 0.0f, 0};
+    float weights[3] = {1.0f - hit.u - hit.v, hit.u, hit.v};
+    LK_GLOBAL const lk_vec3 *corners = data->triangles[front.triangle].corners;
+    for (uint32_t i = 0; i < 3; i++) {
+        lk_vec3 corner = data->triangles[hit.triangle].corners[i];
+        front.u += lk_equal(corner, corners[1]) ? weights[i] : 0.0f;
+        front.v += lk_equal(corner, corners[2]) ? weights[i] : 0.0f;
+    }
+    return front;
+}
+
 // Where a point lies in its triangle's atlas, in texels.
 LK_FUNCTION lk_vec2 lk_atlas_point_at(const lk_data *data, uint32_t triangle, float u, float v) {
     return lk_interpolate2(data->surfaces[triangle].texels, u, v);

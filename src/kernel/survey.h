@@ -100,13 +100,11 @@ LK_FUNCTION bool lk_escape(const lk_data *data, lk_point *point, uint32_t seed) 
 // A point of a site's triangle, within the texel, that a wall parts from the anchor.
 LK_FUNCTION bool lk_find_far_side(const lk_data *data, const lk_point *anchor, lk_site site,
                                   lk_point *far) {
-    lk_vec2 place = lk_atlas_point_at(data, site.triangle, site.u, site.v);
-    lk_texel_steps steps = lk_texel_steps_on(data, site.triangle);
     for (uint32_t corner = 0; corner < 4; corner++) {
-        float across = floorf(place.x) + (float)(corner & 1) - place.x;
-        float down = floorf(place.y) + (float)(corner >> 1) - place.y;
-        float du = across * steps.across.x + down * steps.down.x;
-        float dv = across * steps.across.y + down * steps.down.y;
+        lk_site goal =
+            lk_site_towards(data, site, (float)(corner & 1) - 0.5f, (float)(corner >> 1) - 0.5f);
+        float du = goal.u - site.u;
+        float dv = goal.v - site.v;
         // Go towards the corner, and stop a little before the triangle ends.
         float speed = lk_max(lk_max(-du / lk_max(site.u, 1e-9f), -dv / lk_max(site.v, 1e-9f)),
                              (du + dv) / lk_max(1.0f - site.u - site.v, 1e-9f));
@@ -137,7 +135,8 @@ LK_FUNCTION void lk_choose_side(const lk_data *data, lk_texel texel, uint32_t an
     float lights[2];
     for (uint32_t side = 0; side < 2; side++) {
         const lk_point *point = side ? &far : anchor;
-        outlooks[side] = lk_outlook_from(data, point->origin, point->face, seed);
+        outlooks[side] = lk_outlook_from(data, point->origin, point->face,
+                                         side ? anchor->origin : far.origin, seed);
         lights[side] = lk_first_light(data, point, outlooks[side], seed);
     }
     bool far_wins = lk_is_hidden(outlooks[0]) || lk_is_hidden(outlooks[1])

@@ -51,6 +51,46 @@ LK_FUNCTION lk_point lk_point_in_texel(const lk_data *data, uint32_t index, lk_s
     return point;
 }
 
+// The site's triangle at an offset from the centre of its texel. The result may lie outside it.
+LK_FUNCTION lk_site lk_site_towards(const lk_data *data, lk_site site, float across, float down) {
+    lk_vec2 place = lk_atlas_point_at(data, site.triangle, site.u, site.v);
+    site.area = 1.0f;
+    return lk_jitter_site(data, site, across + 0.5f - lk_fraction(place.x),
+                          down + 0.5f - lk_fraction(place.y));
+}
+
+// One of `count` points that are spread over a texel, on its anchor's side of any wall. They come
+// in opposite pairs, so that an even gradient gives no noise.
+LK_FUNCTION lk_point lk_spread_point(const lk_data *data, uint32_t index, uint32_t sample,
+                                     uint32_t count, uint32_t seed) {
+    lk_texel texel = data->texels[index];
+    if (count == 1 || (texel.flags & LK_TEXEL_MOVED)) {
+        return lk_point_in_texel(data, index, data->sites[texel.first_site]);
+    }
+    lk_vec2 random = lk_sobol(sample / 2, seed);
+    float across = (sample & 1 ? -0.5f : 0.5f) * random.x;
+    float down = (sample & 1 ? -1.0f : 1.0f) * (random.y - 0.5f);
+    // Counting in reverse bit order spreads each group of samples over the sites.
+    float share = lk_unit_float(lk_reverse_bits(sample / 2)) + 1.0f / (float)count;
+    lk_site site = lk_pick_site(data, texel, share);
+    lk_site moved = lk_jitter_site(data, site, across, down);
+    // A whole texel can be sampled exactly, on whichever of its triangles holds the point.
+    for (uint32_t i = 0; i < texel.site_count && texel.site_count > 1 && texel.area > 0.95f; i++) {
+        lk_site exact = lk_site_towards(data, data->sites[texel.first_site + i], across, down);
+        if (lk_min(exact.u, exact.v) >= 0.0f && exact.u + exact.v <= 1.0f) {
+            site = data->sites[texel.first_site + i];
+            moved = exact;
+            break;
+        }
+    }
+    lk_point point = lk_point_on(data, moved.triangle, moved.u, moved.v);
+    if (texel.flags == 0) {
+        return point;
+    }
+    lk_point safe = lk_point_on(data, site.triangle, site.u, site.v);
+    return lk_occluded(data, lk_ray_between(safe.origin, point.origin)) == LK_CLEAR ? point : safe;
+}
+
 // The pixel under a point of a triangle.
 LK_FUNCTION uint32_t lk_pixel_at(const lk_data *data, uint32_t triangle, float u, float v) {
     lk_page page = data->pages[data->surfaces[triangle].atlas];

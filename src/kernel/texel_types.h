@@ -6,6 +6,7 @@
 
 enum {
     LK_MAX_SITES = 4,
+    LK_LEVELS = 5, // of nodes: the texels, and clusters up to 16 texels wide
     LK_LINKS = 8,  // the most neighbours of a node
     LK_PACKET = 8, // gather samples that share an origin; a multiple of LK_LANES
     LK_GUIDE_SIDE = 16,

@@ -25,6 +25,10 @@ LK_FUNCTION float lk_clamp(float value, float low, float high) {
     return lk_min(lk_max(value, low), high);
 }
 
+LK_FUNCTION float lk_fraction(float value) {
+    return value - floorf(value);
+}
+
 LK_FUNCTION float lk_square(float value) {
     return value * value;
 }
@@ -68,6 +72,10 @@ LK_FUNCTION lk_vec3 lk_lower(lk_vec3 a, lk_vec3 b) {
 
 LK_FUNCTION lk_vec3 lk_upper(lk_vec3 a, lk_vec3 b) {
     return lk_vec(lk_max(a.x, b.x), lk_max(a.y, b.y), lk_max(a.z, b.z));
+}
+
+LK_FUNCTION bool lk_equal(lk_vec3 a, lk_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
 LK_FUNCTION lk_vec3 lk_abs(lk_vec3 v) {

@@ -15,7 +15,7 @@ typedef struct effort {
 
 static const effort EFFORTS[] = {
     [LK_QUALITY_DRAFT] = {10, 32, 24, 2e6f, 16, 256},
-    [LK_QUALITY_STANDARD] = {48, 256, 96, 16e6f, 192, 1024},
+    [LK_QUALITY_STANDARD] = {60, 256, 96, 8e6f, 192, 1024},
     [LK_QUALITY_HIGH] = {256, 1024, 256, 128e6f, 192, 8192},
 };
 
@@ -28,9 +28,12 @@ static const struct {
 enum {
     // Per unit of demand. Bounds the work of one item, and so the length of a GPU launch.
     GATHER_SAMPLES_PER_RUN = 256,
-    DIRECT_SAMPLES_PER_RUN = 64,
+    PATHS_PER_RUN = 64,
     DIRECT_RAYS_PER_RUN = 1024,
     SCOUT_LEVEL = 2,
+    MOST_EVEN_SAMPLES = 128,
+    ROOM_TEXELS = 2000,
+    HOT_SPOT_SAMPLES = 2048,
 };
 
 // Takes params.samples in as many runs as it needs. Only the first applies params.carry.
@@ -64,7 +67,7 @@ static bool sample_direct(lk_solver *solver, float samples, bool planned) {
     float lights = lights_per_sample(solver);
     solver->params.planned = planned;
     solver->params.carry = 0;
-    float per_run = lk_clamp(DIRECT_RAYS_PER_RUN / lights, 4, DIRECT_SAMPLES_PER_RUN);
+    float per_run = lk_clamp(DIRECT_RAYS_PER_RUN / lights, 4, DIRECT_RAYS_PER_RUN);
     return lights == 0 ||
            run_sampler(solver, LK_KERNEL_direct, samples, power_of_two_below(per_run));
 }
@@ -92,7 +95,8 @@ static bool first_direct_pass(lk_solver *solver, const effort *e) {
     float lights = lk_max(lights_per_sample(solver), 1);
     float rays = e->direct_rays / 64;
     rays *= boost_for(e, 4.0 * rays * solver->params.texel_count);
-    return sample_direct(solver, power_of_two_below(lk_clamp(rays / lights, 1, 16)), false);
+    solver->params.even_samples = power_of_two_below(lk_clamp(rays / lights, 1, MOST_EVEN_SAMPLES));
+    return sample_direct(solver, solver->params.even_samples, false);
 }
 
 static bool refine_direct(lk_solver *solver, const effort *e) {
@@ -103,8 +107,24 @@ static bool refine_direct(lk_solver *solver, const effort *e) {
     }
     // With many lamps each shadow is a small part of the light, so fewer samples will do.
     float samples = e->direct_rays / 4 / sqrtf(lights);
-    return sample_direct(solver, samples * lk_min(boost_for(e, samples * lights * demand), 8),
-                         true);
+    samples *= lk_min(boost_for(e, samples * lights * demand), 8);
+    return sample_direct(solver, lk_max(samples, 2 * solver->params.even_samples), true);
+}
+
+static bool refine_hot_spots(lk_solver *solver, const effort *e) {
+    double flux = 0;
+    double demand = 0;
+    if (!plan(solver, LK_KERNEL_measure, &flux) || flux == 0) {
+        return !lk_failed(solver->context);
+    }
+    solver->params.room_flux =
+        (float)(flux * fmin((double)ROOM_TEXELS / solver->params.texel_count, 1));
+    if (!plan(solver, LK_KERNEL_plan_hot_spots, &demand) || demand == 0) {
+        return !lk_failed(solver->context);
+    }
+    // However many there are, they cost no more than a small scene.
+    float affordable = e->small_job / ((float)demand * lights_per_sample(solver));
+    return sample_direct(solver, lk_clamp(affordable, 16, HOT_SPOT_SAMPLES), true);
 }
 
 static bool refresh_cache(lk_solver *solver, lk_cache_use use) {
@@ -120,7 +140,9 @@ static bool gather_and_denoise(lk_solver *solver, float samples, bool final) {
     lk_span left = solver->context->span;
     lk_take_span(solver, &left, 0.95);
     solver->params.planned = true;
-    if (!run_sampler(solver, LK_KERNEL_gather, samples, GATHER_SAMPLES_PER_RUN)) {
+    if (!run_sampler(solver, LK_KERNEL_gather, samples,
+                     solver->params.cache_use == LK_CACHE_ALL ? GATHER_SAMPLES_PER_RUN
+                                                              : PATHS_PER_RUN)) {
         return false;
     }
     solver->context->span = left;
@@ -135,6 +157,7 @@ static const lk_cluster *cluster_at(const lk_solver *solver, uint32_t node) {
 // Every cluster on the top level gets some, so that none is ever left without light.
 static bool scout(lk_solver *solver, const effort *e, uint64_t *total_samples) {
     const uint32_t *starts = solver->level_starts;
+    memset(solver->demands, 0, solver->params.texel_count * sizeof *solver->demands);
     double demand = 0;
     for (uint32_t node = starts[SCOUT_LEVEL]; node < starts[SCOUT_LEVEL + 1]; node++) {
         float share = lk_min(solver->nodes[node].area / (1 << 2 * SCOUT_LEVEL), 1);
@@ -143,7 +166,7 @@ static bool scout(lk_solver *solver, const effort *e, uint64_t *total_samples) {
     }
     float samples = lk_max(e->gather_samples / 3, LK_PACKET);
     samples = power_of_two_below(samples * boost_for(e, 16.0 * samples * demand));
-    float least = LK_PACKET / lk_min(samples, GATHER_SAMPLES_PER_RUN);
+    float least = LK_PACKET / lk_min(samples, PATHS_PER_RUN);
     for (uint32_t node = starts[LK_LEVELS - 1]; node < starts[LK_LEVELS]; node++) {
         float *wanted = &solver->demands[cluster_at(solver, node)->texel];
         *wanted = lk_max(*wanted, least);
@@ -157,10 +180,8 @@ static bool scout(lk_solver *solver, const effort *e, uint64_t *total_samples) {
 // Sets params.dim_light from the mean logarithm of the lit clusters, which neither sunlit nor
 // sealed places can sway.
 static bool measure_dim_light(lk_solver *solver) {
-    lk_span left = solver->context->span;
-    lk_take_span(solver, &left, 0);
-    if (!lk_run_on_texels(solver, LK_KERNEL_measure) ||
-        !lk_device_fetch(solver->device, LK_ARRAY_demands)) {
+    double flux = 0;
+    if (!plan(solver, LK_KERNEL_measure, &flux)) {
         return false;
     }
     double logarithms = 0;
@@ -173,7 +194,6 @@ static bool measure_dim_light(lk_solver *solver) {
         }
     }
     solver->params.dim_light = area > 0 ? lk_max(0.1f * (float)exp(logarithms / area), 1e-15f) : 1;
-    solver->context->span = left;
     return true;
 }
 
@@ -198,7 +218,8 @@ static bool reserve_for_passes(lk_solver *solver) {
     size_t texels = solver->params.texel_count;
     size_t nodes = solver->level_starts[LK_LEVELS];
     solver->demands = LK_NEW(solver->context, &solver->arena, float, texels);
-    return solver->demands && lk_device_reserve(device, LK_ARRAY_albedos, texels) &&
+    return solver->demands && lk_device_share(device, LK_ARRAY_demands, solver->demands, texels) &&
+           lk_device_reserve(device, LK_ARRAY_albedos, texels) &&
            lk_device_reserve(device, LK_ARRAY_cache, solver->world->pixel_count) &&
            lk_device_reserve(device, LK_ARRAY_direct, texels) &&
            lk_device_reserve(device, LK_ARRAY_gathered, nodes) &&
@@ -216,16 +237,26 @@ bool lk_run_cached_passes(lk_solver *solver, lk_quality quality, uint64_t *sampl
     const effort *e = &EFFORTS[quality];
     choose_lamp_budget(solver, e);
     solver->params.filtered = true;
+    // Where small parts are few, each can have more.
+    float top_count =
+        (float)(solver->level_starts[LK_LEVELS] - solver->level_starts[LK_LEVELS - 1]);
+    solver->params.least_demand =
+        lk_clamp(0.1f * (float)solver->params.texel_count / top_count, 1, 6);
     double direct_share = lk_min(0.02f + 0.003f * lights_per_sample(solver), 0.2f);
     lk_span left = solver->context->span;
     lk_take_span(solver, &left, 0.01);
     bool done = reserve_for_passes(solver) && lk_run_on_texels(solver, LK_KERNEL_albedo);
     lk_take_span(solver, &left, direct_share);
     done = done && first_direct_pass(solver, e);
+    lk_take_span(solver, &left, 0.01);
+    done = done && refine_hot_spots(solver, e);
     lk_take_span(solver, &left, 0.08);
     done = done && scout(solver, e, samples);
     lk_take_span(solver, &left, direct_share);
     done = done && measure_dim_light(solver) && refine_direct(solver, e);
+    // A second round follows thin shadows and sunbeams into the texels where they were missed.
+    lk_take_span(solver, &left, direct_share / 2);
+    done = done && refine_direct(solver, e);
     double shares_left = 1;
     for (size_t pass = 0; done && pass < LK_COUNT_OF(GATHER_PASSES); pass++) {
         lk_take_span(solver, &left, GATHER_PASSES[pass].share / shares_left);
@@ -246,6 +277,5 @@ bool lk_run_reference_passes(lk_solver *solver, lk_quality quality, uint64_t *sa
                 lk_device_reserve(solver->device, LK_ARRAY_gathered, texels) &&
                 sample_direct(solver, e->reference_samples / 16, false);
     solver->context->span = left;
-    return done &&
-           run_sampler(solver, LK_KERNEL_gather, e->reference_samples, GATHER_SAMPLES_PER_RUN);
+    return done && run_sampler(solver, LK_KERNEL_gather, e->reference_samples, PATHS_PER_RUN);
 }

@@ -1,4 +1,4 @@
-// The pyramid of clusters over the texels, and the denoiser's way up and down it.
+// The pyramid of clusters over the texels.
 // Nodes are in Z order, so the nodes of a grid cell follow each other on every level.
 #include "base/jobs.h"
 #include "kernel/nodes.h"
@@ -19,17 +19,6 @@ typedef struct builder {
     uint32_t *first_clusters; // for each cell
     uint32_t *children;
 } builder;
-
-static float spacing_on(const lk_solver *solver, int level) {
-    return solver->params.texel_size * (float)(1 << level);
-}
-
-static bool run_on_level(lk_solver *solver, lk_kernel_id kernel, int level, int spacing_level) {
-    uint32_t start = solver->params.level_start = solver->level_starts[level];
-    solver->params.spacing = spacing_on(solver, spacing_level);
-    return lk_device_run(solver->device, kernel, &solver->params, start,
-                         solver->level_starts[level + 1] - start);
-}
 
 // Appends nodes to the last cell if they lie in it, and else starts another.
 static void add_to_cells(builder *b, lk_cell added) {
@@ -199,7 +188,7 @@ static bool build_levels(builder *b, const uint64_t *keys) {
     uint32_t cell_counts[LK_LEVELS];
     make_first_cells(b, keys);
     for (int level = 1; level < LK_LEVELS; level++) {
-        solver->params.spacing = spacing_on(solver, level);
+        solver->params.spacing = lk_spacing_on(solver, level);
         lk_take_span(solver, &left, 0.3 / (level * level));
         if (!join_level(b, level) || !keep_cells(b, &cells[level], &cell_counts[level])) {
             return false;
@@ -212,7 +201,7 @@ static bool build_levels(builder *b, const uint64_t *keys) {
         b->cells = cells[level];
         b->cell_count = cell_counts[level];
         lk_take_span(solver, &left, 0.6);
-        linked = share_cell_table(b) && run_on_level(solver, LK_KERNEL_link, level, level);
+        linked = share_cell_table(b) && lk_run_on_level(solver, LK_KERNEL_link, level, level);
     }
     return linked && lk_device_share(solver->device, LK_ARRAY_children, b->children,
                                      solver->level_starts[LK_LEVELS - 1]);
@@ -228,31 +217,4 @@ bool lk_build_pyramid(lk_solver *solver, const uint64_t *keys) {
                  lk_device_reserve(solver->device, LK_ARRAY_cell_table, 0);
     lk_arena_free(&b.scratch);
     return built;
-}
-
-static bool polish(lk_solver *solver) {
-    bool done = true;
-    // The widest step comes first, so that the finer ones remove the pattern that it leaves.
-    for (solver->params.step = 2 * LK_GUTTER; done && solver->params.step > 0;
-         solver->params.step /= 2) {
-        done = lk_run_on_texels(solver, LK_KERNEL_polish) &&
-               lk_run_on_texels(solver, LK_KERNEL_keep_polish);
-    }
-    return done;
-}
-
-bool lk_denoise(lk_solver *solver, bool final) {
-    lk_span left = solver->context->span;
-    lk_take_span(solver, &left, 0);
-
-    bool done = true;
-    for (int level = 1; done && level < LK_LEVELS; level++) {
-        done = run_on_level(solver, LK_KERNEL_pool, level, level);
-    }
-    for (int level = LK_LEVELS - 1; done && level >= (final ? 0 : 1); level--) {
-        int above = level + 1 < LK_LEVELS ? level + 1 : level;
-        done = run_on_level(solver, LK_KERNEL_predict, level, above) &&
-               run_on_level(solver, LK_KERNEL_settle, level, level);
-    }
-    return done && (final ? polish(solver) : lk_run_on_texels(solver, LK_KERNEL_inherit));
 }

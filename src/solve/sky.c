@@ -13,7 +13,10 @@ enum {
 
 static const float CEILING_OVER_MEAN = 10;
 static const float SUN_COSINE = 0.99939f; // 2 degrees
-static const double LEAST_SHARE = 0.03;   // of the light under the ceiling, to be worth aiming at
+// The faint rim of a sun is drawn into its core. Samples would seldom fall on it, each with the
+// whole sun's weight, and so dot the shadows.
+static const float SUN_CORE = 0.03f;    // of the brightest pixel
+static const double LEAST_SHARE = 0.03; // of the light under the ceiling, to be worth aiming at
 
 typedef enum part {
     SUN,
@@ -24,6 +27,7 @@ typedef struct splitter {
     const lk_scene_sky *sky;
     float ceiling;
     lk_vec3 sun_direction;
+    float peak;
     bool aimed[2];
     lk_vec3 *map;
 } splitter;
@@ -68,12 +72,12 @@ static size_t find_ceiling(splitter *s) {
         s->ceiling = CEILING_OVER_MEAN * (float)light_under(s->sky, s->ceiling) / (4 * LK_PI);
     }
     size_t above = 0;
-    float peak = 0;
+
     for (size_t pixel = 0; pixel < (size_t)s->sky->image.width * s->sky->image.height; pixel++) {
         float brightness = lk_brightness(luminance_of(s->sky, pixel));
         above += brightness > s->ceiling;
-        if (brightness > peak) {
-            peak = brightness;
+        if (brightness > s->peak) {
+            s->peak = brightness;
             s->sun_direction = direction_of(&s->sky->image, pixel);
         }
     }
@@ -86,18 +90,24 @@ static lk_range list_spots(splitter *s, part which, double least, uint32_t first
     const lk_hdr_image *image = &s->sky->image;
     uint32_t end = first;
     double total = 0;
+    double listed = 0;
     for (size_t pixel = 0; pixel < (size_t)image->width * image->height; pixel++) {
         lk_vec3 luminance = luminance_of(s->sky, pixel);
         float brightness = lk_brightness(luminance);
         if (brightness > s->ceiling && part_of(s, pixel) == which) {
-            spots[end] = (lk_sky_spot){lk_scale(luminance, 1 / brightness), (uint32_t)pixel};
-            cumulative[end++] = (float)total;
-            total += (brightness - s->ceiling) * solid_angle_in_row(image, pixel / image->width);
+            double light =
+                (brightness - s->ceiling) * solid_angle_in_row(image, pixel / image->width);
+            total += light;
+            if (which == GLOW || brightness >= SUN_CORE * s->peak) {
+                spots[end] = (lk_sky_spot){lk_scale(luminance, 1 / brightness), (uint32_t)pixel};
+                cumulative[end++] = (float)listed;
+                listed += light;
+            }
         }
     }
     for (uint32_t i = first; i < end; i++) {
         spots[i].lux = lk_scale(spots[i].lux, (float)total);
-        cumulative[i] /= (float)total;
+        cumulative[i] /= (float)listed;
     }
     s->aimed[which] = total > least;
     return (lk_range){first, s->aimed[which] ? end - first : 0};

@@ -108,7 +108,7 @@ bool lk_solve(lk_context *context, lk_device *device, const lk_scene_data *scene
     *report = (lk_solve_report){0};
 
     lk_span left = context->span;
-    lk_take_span(&solver, &left, options->reference ? 0.01 : 0.15);
+    lk_take_span(&solver, &left, options->reference ? 0.01 : 0.2);
     bool done = lk_load_lights(&solver, scene) && arrange_texels(&solver, options->reference);
     lk_take_span(&solver, &left, 0.99);
     done = done && (options->reference ? lk_run_reference_passes : lk_run_cached_passes)(

@@ -4,10 +4,6 @@
 
 #include "solve/solve.h"
 
-enum {
-    LK_LEVELS = 5, // the texels, and clusters up to 16 texels wide
-};
-
 typedef struct lk_solver {
     lk_context *context;
     lk_device *device;
@@ -41,6 +37,20 @@ bool lk_denoise(lk_solver *solver, bool final);
 
 static inline bool lk_run_on_texels(lk_solver *solver, lk_kernel_id kernel) {
     return lk_device_run(solver->device, kernel, &solver->params, 0, solver->params.texel_count);
+}
+
+// Metres between the nodes of a level.
+static inline float lk_spacing_on(const lk_solver *solver, int level) {
+    return solver->params.texel_size * (float)(1 << level);
+}
+
+// Runs a kernel for the nodes of one level, which reads those of `spacing_level`.
+static inline bool lk_run_on_level(lk_solver *solver, lk_kernel_id kernel, int level,
+                                   int spacing_level) {
+    uint32_t start = solver->params.level_start = solver->level_starts[level];
+    solver->params.spacing = lk_spacing_on(solver, spacing_level);
+    return lk_device_run(solver->device, kernel, &solver->params, start,
+                         solver->level_starts[level + 1] - start);
 }
 
 // Takes the next `share` of `*left` as the context's span of progress.

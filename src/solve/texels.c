@@ -7,7 +7,10 @@
 
 enum {
     GRAIN = 1 << 14,
-    GUIDE_REGION = 1024, // the most texels that share a set of guides
+    // The most texels that share a set of guides. Small scenes take more samples for each texel, so
+    // they can teach smaller regions, whose guides are sharper.
+    LARGEST_REGION = 1024,
+    SMALLEST_REGION = 32,
     FACINGS = 6,
 };
 
@@ -94,7 +97,8 @@ static int facing_of(uint32_t packed_normal) {
 // NOLINTNEXTLINE(misc-no-recursion): each level takes a bit of the key or halves the range
 static void assign_regions(lk_solver *solver, const uint64_t *keys, size_t begin, size_t end,
                            uint32_t *guides) {
-    if (end - begin > GUIDE_REGION) {
+    float most = lk_clamp((float)solver->params.texel_count / 256, SMALLEST_REGION, LARGEST_REGION);
+    if ((float)(end - begin) > most) {
         size_t split = lk_morton_split(keys, begin, end);
         assign_regions(solver, keys, begin, split, guides);
         assign_regions(solver, keys, split, end, guides);

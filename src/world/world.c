@@ -2,6 +2,7 @@
 
 #include "base/jobs.h"
 #include "world/materials.h"
+#include "world/twins.h"
 
 #include <float.h>
 
@@ -147,7 +148,7 @@ static void count_kept(void *data, size_t begin, size_t end) {
 
 static lk_shading shade_triangle(const builder *b, const run *r, uint32_t index,
                                  double cofactors[3][3], lk_vec3 face) {
-    lk_shading shading = {.paint = LK_NONE};
+    lk_shading shading = {.paint = LK_NONE, .twin = LK_NONE};
     if (r->first_paint != LK_NONE) {
         shading.paint = r->first_paint + (uint32_t)triangle_of(b, r, index);
     }
@@ -298,7 +299,7 @@ bool lk_build_world(lk_context *context, const lk_scene_data *scene, const lk_la
     builder b = {.context = context, .scene = scene, .layout = layout, .world = world};
     bool built = copy_pages(context, layout, world) &&
                  lk_flatten_materials(context, scene, world) && make_runs(&b) && recentre(&b) &&
-                 flatten_triangles(&b);
+                 flatten_triangles(&b) && lk_find_twins(context, world);
     lk_arena_free(&b.scratch);
     return built;
 }

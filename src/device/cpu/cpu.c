@@ -113,8 +113,8 @@ static void close_cpu(lk_device *device) {
 
 static const lk_backend CPU_BACKEND = {close_cpu, build_tree, update, fetch, run_kernel};
 
-lk_device_entry lk_cpu_entry(void) {
-    return (lk_device_entry){.id = "cpu", .name = "CPU with Embree " RTC_VERSION_STRING};
+lk_device_info lk_cpu_entry(void) {
+    return (lk_device_info){.id = "cpu", .name = "CPU with Embree " RTC_VERSION_STRING};
 }
 
 bool lk_cpu_open(lk_device *device) {

@@ -38,7 +38,7 @@ static bool describe(lk_opencl_device *device, size_t number) {
         !ask(id, CL_DEVICE_HOST_UNIFIED_MEMORY, &device->shares_host_memory, sizeof(cl_bool))) {
         return false;
     }
-    lk_device_entry *entry = &device->entry;
+    lk_device_info *entry = &device->entry;
     snprintf(entry->id, sizeof entry->id, "opencl:%u", (unsigned)number);
     snprintf(entry->name, sizeof entry->name, "%.*s", (int)sizeof entry->name - 1, name);
     entry->is_gpu = (type & CL_DEVICE_TYPE_GPU) && !(type & CL_DEVICE_TYPE_CPU);

@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct lk_opencl_device {
-    lk_device_entry entry;
+    lk_device_info entry;
     cl_platform_id platform;
     cl_device_id id;
     cl_uint compute_units, megahertz;

@@ -1,0 +1,29 @@
+// The denoiser's way up and down the pyramid. Its steps are in kernel/denoise.h and polish.h.
+#include "solve/solver.h"
+
+static bool polish(lk_solver *solver) {
+    bool done = true;
+    // The widest step comes first, so that the finer ones remove the pattern that it leaves.
+    for (solver->params.step = 2 * LK_GUTTER; done && solver->params.step > 0;
+         solver->params.step /= 2) {
+        done = lk_run_on_texels(solver, LK_KERNEL_polish) &&
+               lk_run_on_texels(solver, LK_KERNEL_keep_polish);
+    }
+    return done;
+}
+
+bool lk_denoise(lk_solver *solver, bool final) {
+    lk_span left = solver->context->span;
+    lk_take_span(solver, &left, 0);
+
+    bool done = true;
+    for (int level = 1; done && level < LK_LEVELS; level++) {
+        done = lk_run_on_level(solver, LK_KERNEL_pool, level, level);
+    }
+    for (int level = LK_LEVELS - 1; done && level >= (final ? 0 : 1); level--) {
+        int above = level + 1 < LK_LEVELS ? level + 1 : level;
+        done = lk_run_on_level(solver, LK_KERNEL_predict, level, above) &&
+               lk_run_on_level(solver, LK_KERNEL_settle, level, level);
+    }
+    return done && (final ? polish(solver) : lk_run_on_texels(solver, LK_KERNEL_inherit));
+}
