@@ -1,11 +1,37 @@
+// The passes that sample light. All leave their results on the device.
 #ifndef LK_SOLVE_PASSES_H
 #define LK_SOLVE_PASSES_H
 
-#include "solve/solver.h"
+#include "solve/budget.h"
 
-// Both leave each texel's `direct` and `gathered` light on the device, and count gather samples.
-// The first also leaves the `denoised` light, and needs the pyramid and the guides.
-bool lk_run_cached_passes(lk_solver *solver, lk_quality quality, uint64_t *samples);
-bool lk_run_reference_passes(lk_solver *solver, lk_quality quality, uint64_t *samples);
+// Both give each texel its `direct` and `gathered` light. The first also gives the `denoised`
+// light, and needs the pyramid and the guides.
+bool lk_run_cached_passes(lk_solver *solver, lk_quality quality);
+bool lk_run_reference_passes(lk_solver *solver, lk_quality quality);
+
+// The shadow rays of one sample of direct light, at most.
+float lk_lights_per_sample(const lk_solver *solver);
+
+// Takes `samples` for each texel, or for each unit of its demand if `planned`.
+bool lk_sample_direct(lk_solver *solver, float samples, bool planned);
+
+// A few samples for every texel.
+bool lk_start_direct(lk_solver *solver, const lk_effort *e);
+
+// Many for the texels whose bounce could light a room.
+bool lk_refine_hot_spots(lk_solver *solver, const lk_effort *e);
+
+// More at shadow edges. Needs params.dim_light.
+bool lk_refine_direct(lk_solver *solver, const lk_effort *e);
+
+// Whole paths from one texel of each small cluster give the cache all bounces without bias.
+// Every cluster on the top level gets some, so that none is ever left without light.
+bool lk_scout(lk_solver *solver, const lk_effort *e);
+
+// The passes that read the cache.
+bool lk_gather(lk_solver *solver, const lk_effort *e);
+
+// Plain paths from every texel.
+bool lk_trace_paths(lk_solver *solver, float samples);
 
 #endif

@@ -111,8 +111,8 @@ bool lk_solve(lk_context *context, lk_device *device, const lk_scene_data *scene
     lk_take_span(&solver, &left, options->reference ? 0.01 : 0.2);
     bool done = lk_load_lights(&solver, scene) && arrange_texels(&solver, options->reference);
     lk_take_span(&solver, &left, 0.99);
-    done = done && (options->reference ? lk_run_reference_passes : lk_run_cached_passes)(
-                       &solver, options->quality, &report->gather_samples);
+    done = done && (options->reference ? lk_run_reference_passes
+                                       : lk_run_cached_passes)(&solver, options->quality);
     context->span = left;
     painter p = {.context = context, .lightmaps = lightmaps};
     p.finished = done ? finish_texels(&solver) : NULL;

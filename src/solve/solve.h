@@ -12,7 +12,7 @@ typedef struct lk_solve_options {
 
 typedef struct lk_solve_report {
     uint32_t buried_texels;
-    uint64_t gather_samples;
+
 } lk_solve_report;
 
 // Lights the covered pixels of `lightmaps`, whose arrays it allocates, and gives the `touched`

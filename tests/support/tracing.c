@@ -32,6 +32,9 @@ rig *open_rig(const char *choice, int threads, uint32_t triangle_count, uint32_t
     world->triangles = LK_NEW(&r->context, &world->arena, lk_triangle, triangle_count + 1);
     world->surfaces = LK_NEW(&r->context, &world->arena, lk_surface, triangle_count);
     world->shadings = LK_NEW(&r->context, &world->arena, lk_shading, triangle_count);
+    for (uint32_t i = 0; i < triangle_count; i++) {
+        world->shadings[i].twin = LK_NONE;
+    }
     r->ray_count = ray_count;
     r->rays = LK_NEW(&r->context, &world->arena, lk_ray, ray_count);
     r->hits = LK_NEW(&r->context, &world->arena, lk_hit, ray_count);
