@@ -69,7 +69,7 @@ LK_FUNCTION void lk_kernel_plan_hot_spots(const lk_data *data, uint32_t index) {
 // Elsewhere a texel's demand is its doubt against all the light there.
 LK_FUNCTION void lk_kernel_plan_direct(const lk_data *data, uint32_t index) {
     lk_estimate own = data->direct[index];
-float all = lk_brightness(lk_add(own.light, data->denoised[index].light));
+    float all = lk_brightness(lk_add(own.light, data->denoised[index].light));
     float contrast = lk_direct_doubt(data, index) / (all + data->params.dim_light);
     bool wanted = contrast > 0.01f && own.samples <= data->params.even_samples;
     data->demands[index] = wanted ? lk_min(2.0f * contrast, 1.0f) : 0.0f;

@@ -102,8 +102,8 @@ LK_FUNCTION void lk_gather_fan(const lk_data *data, lk_gatherer *gatherer, const
         lk_add_light(shadows, shadows->group, lk_scale(path.light, weight));
         float excess = lk_brightness(path.light) - gatherer->bright;
         if (data->params.learning && excess > 0.0f) {
-            lk_count_light(&gatherer->counts->bright[fan.bins[lane]],
-                           excess * weight * gatherer->inverse_unit, 256.0f);
+            lk_atomic_add(&gatherer->counts->bright[fan.bins[lane]],
+                          lk_guide_units(excess * weight * gatherer->inverse_unit, 256.0f));
         }
     }
 }
@@ -180,7 +180,7 @@ LK_FUNCTION void lk_kernel_gather(const lk_data *data, uint32_t index) {
     data->gathered[index] = lk_merge_estimates(data->gathered[index], added);
     if (data->params.learning) {
         float total = lk_brightness(added.light) * gatherer.inverse_unit * (float)count;
-        lk_count_light(&gatherer.counts->total, total, 256.0f * (float)count);
+        lk_atomic_add(&gatherer.counts->total, lk_guide_units(total, 256.0f * (float)count));
         lk_atomic_add(&gatherer.counts->samples, count);
     }
 }

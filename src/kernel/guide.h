@@ -47,8 +47,8 @@ LK_FUNCTION float lk_guided_density(LK_GLOBAL const lk_guide *guide, uint32_t bi
     return chance * (LK_GUIDE_BINS / 4.0f) / (norm * norm * norm);
 }
 
-LK_FUNCTION void lk_count_light(LK_GLOBAL uint32_t *count, float relative_light, float most) {
-    lk_atomic_add(count, (uint32_t)(lk_clamp(relative_light, 0.0f, most) / LK_GUIDE_UNIT + 0.5f));
+LK_FUNCTION uint32_t lk_guide_units(float relative_light, float most) {
+    return (uint32_t)(lk_clamp(relative_light, 0.0f, most) / LK_GUIDE_UNIT + 0.5f);
 }
 
 // Part of each bin goes to those beside it, since a region's points see a source from different

@@ -79,8 +79,8 @@ typedef enum lk_scene_light_kind {
 typedef struct lk_scene_light {
     const char *name;      // the light's, or ""
     const char *node_name; // its node's, or ""
-    lk_scene_light_kind kind;
     double position[3];
+    lk_scene_light_kind kind;
     float direction[3];           // unit, the way the light travels
     float intensity[3];           // colour × lux for a sun, colour × candela otherwise
     float range;                  // metres; 0: unlimited
