@@ -118,6 +118,19 @@ static void a_decal_opens_no_hole_in_its_wall(stage *s) {
     expect_even(s, level_quad(lk_vec(0, 0, 0), 1.4f, 1.2f), 0, DARK);
 }
 
+// The sky lights both sides alike, so only the sun tells them apart.
+static void sunlight_does_not_creep_under_a_thin_fence(stage *s) {
+    const box fence = {.low = {0.013f, -0.1f, -20}, .high = {0.023f, 1, 20}};
+    add_box(s, fence, add_grey(s, 0));
+    add_quad(s, level_quad(lk_vec(0, 0, 0), 1.6f, 1), add_grey(s, 0));
+    set_sky(s, (lk_sky_desc){.color = {1, 1, 1}});
+    add_sun(s, lk_normalize(lk_vec(1, 1, 0)), 100, 0);
+    for (int i = 0; i < 8; i++) {
+        // At its foot, a long wall hides half the sky.
+        expect_level(s, lk_vec(0.008f, 0, 0.1f * (float)i - 0.37f), lk_splat(LK_PI / 2), 0.15f);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_sealed_room_stays_dark),
@@ -127,6 +140,7 @@ int main(void) {
         CASE(a_sunk_double_sided_wall_has_no_dark_foot),
         CASE(stitching_carries_no_light_under_a_wall),
         CASE(a_decal_opens_no_hole_in_its_wall),
+        CASE(sunlight_does_not_creep_under_a_thin_fence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

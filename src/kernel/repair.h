@@ -6,6 +6,11 @@
 #include "kernel/direct.h"
 #include "kernel/outlook.h"
 
+// How much brighter one side of a wall must be before a texel gives way: little if the loser is
+// hidden, and a lot if it will show as a dark rim.
+#define LK_CONTRAST_IF_HIDDEN 1.3f
+#define LK_CONTRAST_IF_SEEN 4.0f
+
 LK_FUNCTION void lk_kernel_combine(const lk_data *data, uint32_t index) {
     bool filtered = data->params.filtered;
     lk_vec3 direct = filtered ? lk_filtered_direct(data, index) : data->direct[index].light;
@@ -81,19 +86,15 @@ LK_FUNCTION lk_finished lk_repair_buried(const lk_data *data, uint32_t index, lk
     return count > 0.0f && !lk_is_lit(data, index, sum) ? sum : own;
 }
 
-// Two sides of a wall, rather than of a shadow's edge, which smooth light crosses.
-LK_FUNCTION bool lk_far_darker(lk_finished dark, lk_finished bright) {
-    float dark_total = lk_brightness(dark.light);
-    float bright_total = lk_brightness(bright.light);
-    return 4.0f * dark_total < bright_total &&
-           (8.0f * dark.smooth < bright.smooth || 1e4f * dark_total < bright_total);
+LK_FUNCTION bool lk_darker_by(float factor, lk_finished dark, lk_finished bright) {
+    return factor * lk_brightness(dark.light) < lk_brightness(bright.light);
 }
 
 // The first solid surface between the anchors of two texels, if light has no way past it.
 LK_FUNCTION lk_hit lk_wall_between(const lk_data *data, uint32_t a, uint32_t b) {
     lk_node from = data->nodes[a];
     lk_node to = data->nodes[b];
-    lk_hit hit = lk_prefer_front(data, lk_trace(data, lk_ray_between(from.position, to.position)));
+    lk_hit hit = lk_trace(data, lk_ray_between(from.position, to.position));
     if (hit.triangle != LK_NONE &&
         ((lk_material_of(data, hit.triangle)->flags & (LK_MATERIAL_MASKED | LK_MATERIAL_SHEER)) ||
          lk_connected(data, from.position, lk_unpack_facing(from.normal), to.position,
@@ -107,15 +108,30 @@ typedef enum lk_parting {
     LK_NOT_PARTED,
     LK_PARTED,      // by a wall with two visible sides
     LK_DARK_HIDDEN, // the dark texel is behind the wall, where nobody looks
+    LK_BRIGHT_HIDDEN,
 } lk_parting;
 
-LK_FUNCTION lk_parting lk_parting_of(const lk_data *data, uint32_t dark, uint32_t other) {
+LK_FUNCTION bool lk_is_unseen_back(const lk_data *data, lk_hit hit) {
+    uint32_t back = lk_solid_back(data, hit);
+    return back && !(back & LK_MATERIAL_DOUBLE_SIDED);
+}
+
+// Unless their light is `far_apart`, only the back of a one-sided wall counts.
+LK_FUNCTION lk_parting lk_parting_of(const lk_data *data, uint32_t dark, uint32_t other,
+                                     bool far_apart) {
     lk_hit wall = lk_wall_between(data, dark, other);
     if (wall.triangle == LK_NONE) {
         return LK_NOT_PARTED;
     }
-    if (wall.back && !(lk_material_of(data, wall.triangle)->flags & LK_MATERIAL_DOUBLE_SIDED)) {
+    if (lk_is_unseen_back(data, wall)) {
         return LK_DARK_HIDDEN;
+    }
+    lk_ray back_again = lk_ray_between(data->nodes[other].position, data->nodes[dark].position);
+    if (lk_is_unseen_back(data, lk_trace(data, back_again))) {
+        return LK_BRIGHT_HIDDEN;
+    }
+    if (!far_apart) {
+        return LK_NOT_PARTED;
     }
     lk_outlook outlooks[2];
     for (uint32_t side = 0; side < 2; side++) {
@@ -129,6 +145,10 @@ LK_FUNCTION lk_parting lk_parting_of(const lk_data *data, uint32_t dark, uint32_
     return hidden ? LK_DARK_HIDDEN : LK_PARTED;
 }
 
+LK_FUNCTION bool lk_dark_side_wins(lk_parting parting) {
+    return parting == LK_PARTED || parting == LK_BRIGHT_HIDDEN;
+}
+
 // Whether a hidden texel also borders on a dark place that can be seen, which it must not light.
 LK_FUNCTION bool lk_shields_darkness(const lk_data *data, uint32_t index, const uint32_t *around,
                                      lk_finished bright) {
@@ -137,8 +157,9 @@ LK_FUNCTION bool lk_shields_darkness(const lk_data *data, uint32_t index, const 
             continue;
         }
         lk_finished other = lk_before_repair(data, around[i]);
-        if (other.standing == LK_STANDING_OPEN && lk_far_darker(other, bright) &&
-            lk_parting_of(data, around[i], index) == LK_PARTED) {
+        if (other.standing == LK_STANDING_OPEN &&
+            lk_darker_by(LK_CONTRAST_IF_SEEN, other, bright) &&
+            lk_dark_side_wins(lk_parting_of(data, around[i], index, true))) {
             return true;
         }
     }
@@ -158,18 +179,23 @@ LK_FUNCTION lk_finished lk_repair_leak(const lk_data *data, uint32_t index, lk_f
             continue;
         }
         lk_finished other = lk_before_repair(data, around[i]);
-        bool own_is_dark = lk_far_darker(own, other);
-        if (other.standing == LK_STANDING_FILLED || !(own_is_dark || lk_far_darker(other, own))) {
+        bool own_is_dark = lk_darker_by(LK_CONTRAST_IF_HIDDEN, own, other);
+        if (other.standing == LK_STANDING_FILLED ||
+            (data->texels[index].flags | data->texels[around[i]].flags) == 0 ||
+            !(own_is_dark || lk_darker_by(LK_CONTRAST_IF_HIDDEN, other, own))) {
             continue;
         }
+        bool far_apart = lk_darker_by(LK_CONTRAST_IF_SEEN, own, other) ||
+                         lk_darker_by(LK_CONTRAST_IF_SEEN, other, own);
         // The anchor of a texel that came back into its room is still outside.
-        bool room = other.standing == LK_STANDING_ROOM && own.standing == LK_STANDING_OPEN;
+        bool room =
+            far_apart && other.standing == LK_STANDING_ROOM && own.standing == LK_STANDING_OPEN;
         lk_parting parting = room ? LK_PARTED
                                   : lk_parting_of(data, own_is_dark ? index : around[i],
-                                                  own_is_dark ? around[i] : index);
+                                                  own_is_dark ? around[i] : index, far_apart);
         if (own_is_dark && parting == LK_DARK_HIDDEN) {
             lk_add_to_mean(&brighter, &brighter_count, other);
-        } else if (!own_is_dark && parting == LK_PARTED) {
+        } else if (!own_is_dark && lk_dark_side_wins(parting)) {
             lk_add_to_mean(&darker, &darker_count, other);
         }
     }
