@@ -82,9 +82,11 @@ LK_LANE_FUNCTION void lk_prefetch_cache(const lk_data *data, const lk_hit *hits)
 
 // The entry for a hit, or 0 where the cache cannot be trusted: on a back, so near that a texel's
 // mean says little, or on the far side of a wall that crosses the texel.
-LK_FUNCTION uint32_t lk_read_cache(const lk_data *data, lk_ray ray, lk_hit hit) {
-    if (data->params.cache_use == LK_CACHE_UNUSED || hit.back ||
-        hit.t < 0.2f * data->params.texel_size) {
+LK_FUNCTION uint32_t lk_read_cache(const lk_data *data, lk_ray ray, lk_hit hit,
+                                   uint32_t step_number) {
+    // A path that is caught in a crack could go on for long, so nearness counts only at first.
+    bool too_near = step_number < 2 && hit.t < 0.2f * data->params.texel_size;
+    if (data->params.cache_use == LK_CACHE_UNUSED || hit.back || too_near) {
         return 0;
     }
     uint32_t pixel = lk_pixel_at(data, hit.triangle, hit.u, hit.v);

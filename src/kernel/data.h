@@ -101,18 +101,20 @@ typedef struct lk_params {
     lk_lighting lighting;
 
     uint32_t seed;
-    float samples;      // for each texel, or for each unit of its demand if `planned`
-    uint32_t planned;   // bool
-    float lamp_budget;  // about the most lamps that one point is lit by at a time
-    float dim_light;    // errors in light far below this do not show
-    float room_flux;    // the direct light on a room of this scene, summed over its texels
-    float least_demand; // for gather samples, of a cluster on the top level
-    float even_samples; // of direct light, which every texel has had
-    float carry;        // what earlier gather samples still count for
-    uint32_t cache_use; // lk_cache_use
-    uint32_t guided;    // bool
-    uint32_t learning;  // bool
-    uint32_t filtered;  // bool
+    float samples;       // for each texel, or for each unit of its demand if `planned`
+    float samples_taken; // of those, in earlier runs
+    float run_limit;     // the most that a texel takes in one run: a power of two
+    uint32_t planned;    // bool
+    float lamp_budget;   // about the most lamps that one point is lit by at a time
+    float dim_light;     // errors in light far below this do not show
+    float room_flux;     // the direct light on a room of this scene, summed over its texels
+    float least_demand;  // for gather samples, of a cluster on the top level
+    float even_samples;  // of direct light, which every texel has had
+    float carry;         // what earlier gather samples still count for
+    uint32_t cache_use;  // lk_cache_use
+    uint32_t guided;     // bool
+    uint32_t learning;   // bool
+    uint32_t filtered;   // bool
 
     uint32_t level_start; // the first node of the level being worked on
     float spacing;        // metres between the clusters that are made or read

@@ -5,13 +5,9 @@
 
 #include "kernel/shadows.h"
 
-enum {
-    LK_MOST_DIRECT_SAMPLES = 1024, // for a texel in one run
-};
-
 LK_FUNCTION void lk_kernel_direct(const lk_data *data, uint32_t index) {
     bool planned = data->params.planned;
-    uint32_t count = lk_sample_count(data, index, planned ? LK_GROUPS : 1, LK_MOST_DIRECT_SAMPLES);
+    uint32_t count = lk_sample_count(data, index, planned ? LK_GROUPS : 1);
     // A refinement replaces the first estimate, whose luck decided whether there would be one.
     if (count == 0 || (data->params.carry == 0.0f && (float)count <= data->direct[index].samples)) {
         return;

@@ -6,9 +6,10 @@
 #include "kernel/path.h"
 
 enum {
-    LK_MOST_GATHER_SAMPLES = 512,    // for a texel in one run
     LK_AIMED_PER_PACKET = LK_GROUPS, // so that every group has its share
 };
+
+#define LK_MOST_DEMAND 8.0f
 
 typedef struct lk_gatherer {
     uint32_t count;       // of samples
@@ -150,7 +151,7 @@ LK_FUNCTION lk_gatherer lk_start_gathering(const lk_data *data, uint32_t index, 
 
 LK_FUNCTION void lk_kernel_gather(const lk_data *data, uint32_t index) {
     data->gathered[index].samples *= data->params.carry;
-    uint32_t count = lk_sample_count(data, index, LK_PACKET, LK_MOST_GATHER_SAMPLES);
+    uint32_t count = lk_sample_count(data, index, LK_PACKET);
     if (count == 0) {
         return;
     }
@@ -204,7 +205,7 @@ LK_FUNCTION void lk_kernel_plan_gather(const lk_data *data, uint32_t index) {
         float wanted = data->params.least_demand * (smooth + data->params.dim_light) / all;
         demand = lk_max(demand, wanted - demand * data->nodes[top].area);
     }
-    data->demands[index] = demand;
+    data->demands[index] = lk_min(demand, LK_MOST_DEMAND);
 }
 
 #endif

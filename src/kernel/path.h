@@ -119,7 +119,7 @@ LK_FUNCTION void lk_follow_path(const lk_data *data, lk_path *path, lk_hit hit, 
         if (!reflects) {
             return;
         }
-        uint32_t entry = lk_read_cache(data, path->ray, hit);
+        uint32_t entry = lk_read_cache(data, path->ray, hit, step);
         if (entry) {
             lk_add_to_path(path, lk_unpack_color(entry));
         }

@@ -177,12 +177,12 @@ LK_FUNCTION lk_estimate lk_merge_estimates(lk_estimate old, lk_estimate added) {
 
 // How many samples a texel takes in this run: 0 or a power of two from `least` up, whose mean over
 // many texels is what was asked for.
-LK_FUNCTION uint32_t lk_sample_count(const lk_data *data, uint32_t index, uint32_t least,
-                                     uint32_t most) {
+LK_FUNCTION uint32_t lk_sample_count(const lk_data *data, uint32_t index, uint32_t least) {
     float wanted = data->params.samples * (data->params.planned ? data->demands[index] : 1.0f);
+    wanted = lk_min(wanted - data->params.samples_taken, data->params.run_limit);
     uint32_t below = 0;
     uint32_t above = least;
-    while ((float)above <= wanted && above < most) {
+    while ((float)above <= wanted) {
         below = above;
         above *= 2;
     }

@@ -25,8 +25,10 @@ bool lk_plan(lk_solver *solver, lk_kernel_id kernel, double *total) {
         return false;
     }
     *total = 0;
+    solver->largest_demand = 0;
     for (uint32_t i = 0; i < solver->params.texel_count; i++) {
         *total += solver->demands[i];
+        solver->largest_demand = lk_max(solver->largest_demand, solver->demands[i]);
     }
     solver->context->span = left;
     return true;
@@ -34,10 +36,15 @@ bool lk_plan(lk_solver *solver, lk_kernel_id kernel, double *total) {
 
 bool lk_run_sampler(lk_solver *solver, lk_kernel_id kernel, float samples, float per_run) {
     lk_span left = solver->context->span;
-    int runs = (int)ceilf(samples / per_run);
-    solver->params.samples = samples / (float)runs;
+    float most = samples * (solver->params.planned ? solver->largest_demand : 1);
+    int runs = (int)lk_max(ceilf(most / per_run), 1);
+    // Texels that need no more leave a run at once, so the later runs count for little.
+    float typical = lk_clamp(samples / per_run, 1, (float)runs);
+    solver->params.samples = samples;
+    solver->params.run_limit = per_run;
     for (int run = 0; run < runs; run++) {
-        lk_take_span(solver, &left, 1.0 / (runs - run));
+        solver->params.samples_taken = (float)run * per_run;
+        lk_take_span(solver, &left, run + 1 < runs ? 0.9 / lk_max(typical - (float)run, 1) : 1);
         solver->params.seed += 0x61c88647u;
         if (!lk_run_on_texels(solver, kernel)) {
             return false;

@@ -26,8 +26,8 @@ float lk_power_of_two_below(float value);
 // Runs a kernel that sets the demands, and gives their sum.
 bool lk_plan(lk_solver *solver, lk_kernel_id kernel, double *total);
 
-// Takes `samples` in as many runs as it needs. `per_run` bounds the work of one item, and so the
-// length of a GPU launch. Only the first run applies params.carry.
+// Takes `samples` in as many runs as it needs. `per_run`, a power of two, bounds the work of one
+// item, and so the length of a GPU launch. Only the first run applies params.carry.
 bool lk_run_sampler(lk_solver *solver, lk_kernel_id kernel, float samples, float per_run);
 
 #endif

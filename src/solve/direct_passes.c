@@ -2,7 +2,7 @@
 #include "solve/passes.h"
 
 enum {
-    RAYS_PER_RUN = 1024,
+    RAYS_PER_RUN = 512,
     MOST_EVEN_SAMPLES = 128,
     ROOM_TEXELS = 2000,
     HOT_SPOT_SAMPLES = 2048,

@@ -3,7 +3,7 @@
 
 enum {
     CACHED_SAMPLES_PER_RUN = 256,
-    PATHS_PER_RUN = 64,
+    PATHS_PER_RUN = 32,
     SCOUT_LEVEL = 2,
 };
 
@@ -50,7 +50,8 @@ bool lk_scout(lk_solver *solver, const lk_effort *e) {
     }
     float samples = lk_max(e->gather_samples / 3, LK_PACKET);
     samples = lk_power_of_two_below(samples * lk_boost_for(e, 16.0 * samples * demand));
-    float least = LK_PACKET / lk_min(samples, PATHS_PER_RUN);
+    float least = LK_PACKET / samples;
+    solver->largest_demand = 1;
     for (uint32_t node = starts[LK_LEVELS - 1]; node < starts[LK_LEVELS]; node++) {
         float *wanted = &solver->demands[cluster_at(solver, node)->texel];
         *wanted = lk_max(*wanted, least);

@@ -17,6 +17,7 @@ typedef struct lk_solver {
     lk_cluster *clusters;
     uint32_t guide_count;
     float *demands;
+    float largest_demand;
 } lk_solver;
 
 // Gives the device the suns, lamps, emitters and sky, and sets params.lighting.
