@@ -1,7 +1,8 @@
-// The denoiser for smooth light, on the pyramid of clusters. Samples are pooled upwards. Then,
-// from the top down, each node is predicted from the level above and keeps as much of its own
-// difference as stands out from the measured noise: a non-negative garrote (Breiman 1995) on a
-// Laplacian pyramid. So it keeps the energy of rare bright samples, and fades as samples grow.
+// The denoiser for smooth light: Wiener shrinkage on a Laplacian pyramid of clusters. Samples are
+// pooled upwards. Then, from the top down, each node is predicted from the level above and keeps a
+// share of its own difference. That share comes mostly from the detail that the geometry leads one
+// to expect, not from the samples' luck. So it keeps the energy of rare bright samples, and it
+// fades as samples grow.
 #ifndef LK_KERNEL_DENOISE_H
 #define LK_KERNEL_DENOISE_H
 
@@ -78,25 +79,26 @@ LK_FUNCTION void lk_tilt_weights(const lk_vec2 *places, float *weights, uint32_t
     }
 }
 
-LK_FUNCTION float lk_relative_noise(lk_estimate estimate, lk_vec3 light) {
-    float scale = lk_max(lk_mean_square(light), lk_mean_square(estimate.light));
-    return scale > 0.0f ? estimate.variance * estimate.samples / scale : 0.0f;
-}
-
 // The top level has only its own samples to be predicted from.
 LK_FUNCTION lk_denoised lk_known_light(const lk_data *data, uint32_t node, bool top) {
     if (!top) {
         return data->denoised[node];
     }
     lk_estimate estimate = data->gathered[node];
-    lk_denoised known = {estimate.light, lk_relative_noise(estimate, estimate.light), 0.0f};
+    float level = lk_mean_square(estimate.light);
+    float noise = level > 0.0f ? estimate.variance * estimate.samples / level : 0.0f;
+    lk_denoised known = {estimate.light, noise, 0.0f};
     return known;
 }
 
-// Smooth light changes over about the distance to other surfaces, and with the normal.
-LK_FUNCTION float lk_expected_detail(const lk_data *data, uint32_t index, lk_vec3 turn) {
+// The relative variance of true light around a prediction. Smooth light changes over about the
+// distance to other surfaces, with a `turn` of the normal, and where the level above has
+// `contrast`. The factors trade error against visible noise, and their optimum is broad.
+LK_FUNCTION float lk_expected_detail(const lk_data *data, uint32_t index, lk_vec3 turn,
+                                     float contrast) {
     float reach = lk_nearness_at(data, index) * data->params.spacing / data->params.texel_size;
-    return 0.06f * lk_square(lk_min(reach, 2.0f)) + 0.5f * lk_dot(turn, turn) + 1e-5f;
+    float by_geometry = 0.06f * lk_square(lk_min(reach, 2.0f)) + 0.5f * lk_dot(turn, turn) + 1e-5f;
+    return by_geometry + 0.5f * contrast + contrast * contrast;
 }
 
 LK_FUNCTION void lk_kernel_predict(const lk_data *data, uint32_t index) {
@@ -141,8 +143,7 @@ LK_FUNCTION void lk_kernel_predict(const lk_data *data, uint32_t index) {
     }
     float contrast = lk_min(spread / lk_max(lk_mean_square(mean.light), 1e-30f), 4.0f);
     mean.light = lk_lower(lk_upper(fitted, lk_scale(mean.light, 0.5f)), lk_scale(mean.light, 1.5f));
-    lk_prediction prediction = {mean, lk_expected_detail(data, index, turn) + 0.5f * contrast +
-                                          1.0f * contrast * contrast};
+    lk_prediction prediction = {mean, lk_expected_detail(data, index, turn, contrast)};
     data->predicted[index - data->params.level_start] = prediction;
 }
 
@@ -216,8 +217,8 @@ LK_FUNCTION void lk_kernel_settle(const lk_data *data, uint32_t index) {
     float inverse = 1.0f / sums.weight;
     lk_vec3 shared = lk_scale(sums.difference, inverse);
     float proven = lk_mean_square(shared) - 9.0f * sums.worst_variance * inverse * inverse;
-    float belief = lk_belief(1.0f * expected + 0.3f * lk_max(proven, 0.0f),
-                             sums.likely_variance * inverse * inverse);
+    float belief =
+        lk_belief(expected + 0.3f * lk_max(proven, 0.0f), sums.likely_variance * inverse * inverse);
     lk_vec3 light =
         lk_upper(lk_add_scaled(result.light, shared, belief), lk_scale(result.light, 0.25f));
 
@@ -227,7 +228,7 @@ LK_FUNCTION void lk_kernel_settle(const lk_data *data, uint32_t index) {
         float doubt = 1.0f + 6.0f * sqrtf(sums.squared_weights) * inverse;
         // A node cannot vouch for itself: among millions, some get several rare samples at once.
         proven = (sums.squares - doubt * sums.worst_variances) * inverse;
-        belief = lk_belief(expected + 1.0f * lk_max(proven, 0.0f), lk_likely_variance(own, result));
+        belief = lk_belief(expected + lk_max(proven, 0.0f), lk_likely_variance(own, result));
         light = lk_mix(light, own.light, belief);
         error += belief * belief * lk_likely_variance(own, result);
     }

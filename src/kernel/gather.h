@@ -9,6 +9,7 @@ enum {
     LK_AIMED_PER_PACKET = LK_GROUPS, // so that every group has its share
 };
 
+// Keeps a few noisy cracks from taking many runs of their own.
 #define LK_MOST_DEMAND 8.0f
 
 typedef struct lk_gatherer {

@@ -69,6 +69,7 @@ LK_FUNCTION bool lk_passes_through(const lk_data *data, lk_path *path, lk_hit hi
 LK_FUNCTION bool lk_bounce(const lk_data *data, lk_path *path, lk_hit hit, bool direct_is_known,
                            lk_shadows *shadows, float scale) {
     path->weight = lk_mul(path->weight, lk_response_at(data, hit.triangle, hit.u, hit.v).reflected);
+    // Russian roulette starts late, since its noise is worse than the cost of a bounce.
     float survival = lk_min(2.0f * lk_largest(path->weight), 0.99f);
     if (survival <= 0.0f) {
         return false;
