@@ -18,6 +18,7 @@ enum {
 
 static const float RING_DEGREES[RINGS] = {-14, -3, 6, 18, 40, 65};
 static const float EYE_HEIGHT = 1.6f;
+static const float TALLEST_ROOM = 100; // metres; a taller one was modelled in another unit
 static const float INSIDE_FOV = 1.0f, OUTSIDE_FOV = 0.6f, OUTSIDE_PITCH = 0.55f;
 
 // A spot is indoors if this share of its panorama meets a front, and the scene is an interior if
@@ -66,7 +67,8 @@ static bool find_spots(lk_context *context, const lk_baked_scene *bake, survey *
         return false;
     }
     lk_data data = lk_world_data(world);
-    float eye_height = lk_min(EYE_HEIGHT, 0.45f * (world->high.y - world->low.y));
+    float height = world->high.y - world->low.y;
+    float eye_height = lk_min(height > TALLEST_ROOM ? LK_FAR : EYE_HEIGHT, 0.45f * height);
     for (int i = 0; i < DROPS && s->spot_count < MAX_SPOTS; i++) {
         lk_hit hit = s->hits[i];
         // The drop's own length shows that there is room to stand.
