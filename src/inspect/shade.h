@@ -3,6 +3,7 @@
 #define LK_INSPECT_SHADE_H
 
 #include "inspect/inspect.h"
+#include "kernel/ray.h"
 
 typedef struct lk_sight {
     lk_vec3 luminance; // cd/m²
@@ -11,13 +12,8 @@ typedef struct lk_sight {
     bool only_sky;     // no surface was drawn
 } lk_sight;
 
-static inline lk_vec3 lk_world_point(const lk_world *world, const double position[3]) {
-    return lk_vec((float)(position[0] - world->origin[0]), (float)(position[1] - world->origin[1]),
-                  (float)(position[2] - world->origin[2]));
-}
-
 static inline lk_ray lk_endless_ray(lk_vec3 origin, lk_vec3 direction) {
-    return (lk_ray){.origin = origin, .direction = direction, .end = LK_FAR};
+    return lk_ray_along(origin, direction, LK_FAR);
 }
 
 // The bilinear lightmap at a point of a triangle: irradiance / π.

@@ -23,10 +23,7 @@ LK_FUNCTION bool lk_nodes_connected(const lk_data *data, uint32_t a, uint32_t b,
         lk_dot(way, way) < lk_square(1.45f * width)) {
         return true;
     }
-    from = data->nodes[lk_texel_for(data, a)];
-    to = data->nodes[lk_texel_for(data, b)];
-    return lk_connected(data, from.position, lk_unpack_facing(from.normal), to.position,
-                        lk_unpack_facing(to.normal));
+    return lk_anchors_connected(data, lk_texel_for(data, a), lk_texel_for(data, b));
 }
 
 LK_FUNCTION bool lk_may_join(const lk_data *data, uint32_t a, uint32_t b, lk_vec3 a_normal) {

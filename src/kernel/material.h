@@ -21,7 +21,7 @@ LK_FUNCTION float lk_wrap(float t, bool clamped, bool mirrored) {
     if (mirrored) {
         t = 1.0f - fabsf(t - 2.0f * floorf(0.5f * t) - 1.0f);
     } else if (!clamped) {
-        t -= floorf(t);
+        t = lk_fraction(t);
     }
     return lk_clamp(t, 0.0f, 1.0f);
 }

@@ -92,13 +92,10 @@ LK_FUNCTION bool lk_darker_by(float factor, lk_finished dark, lk_finished bright
 
 // The first solid surface between the anchors of two texels, if light has no way past it.
 LK_FUNCTION lk_hit lk_wall_between(const lk_data *data, uint32_t a, uint32_t b) {
-    lk_node from = data->nodes[a];
-    lk_node to = data->nodes[b];
-    lk_hit hit = lk_trace(data, lk_ray_between(from.position, to.position));
+    lk_hit hit = lk_trace(data, lk_ray_between(data->nodes[a].position, data->nodes[b].position));
     if (hit.triangle != LK_NONE &&
         ((lk_material_of(data, hit.triangle)->flags & (LK_MATERIAL_MASKED | LK_MATERIAL_SHEER)) ||
-         lk_connected(data, from.position, lk_unpack_facing(from.normal), to.position,
-                      lk_unpack_facing(to.normal)))) {
+         lk_anchors_connected(data, a, b))) {
         hit.triangle = LK_NONE;
     }
     return hit;

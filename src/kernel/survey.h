@@ -65,8 +65,8 @@ LK_FUNCTION bool lk_is_cut_at_bend(const lk_data *data, lk_texel texel, const lk
 // Looks along the surface for the nearest way out through a back face, and moves the point there.
 LK_FUNCTION bool lk_escape(const lk_data *data, lk_point *point, uint32_t seed) {
     lk_vec2 place = lk_atlas_point_at(data, point->triangle, point->u, point->v);
-    float reach = LK_ESCAPE_REACH + sqrtf(lk_square(place.x - floorf(place.x) - 0.5f) +
-                                          lk_square(place.y - floorf(place.y) - 0.5f));
+    float reach = LK_ESCAPE_REACH + sqrtf(lk_square(lk_fraction(place.x) - 0.5f) +
+                                          lk_square(lk_fraction(place.y) - 0.5f));
     lk_vec3 steps[LK_ESCAPE_DIRECTIONS];
     float exits[LK_ESCAPE_DIRECTIONS]; // in steps; `reach` where there is none
     for (uint32_t i = 0; i < LK_ESCAPE_DIRECTIONS; i++) {

@@ -124,6 +124,13 @@ LK_FUNCTION void lk_texels_around(const lk_data *data, uint32_t index, uint32_t 
     lk_texels_at_step(data, index, 1, around);
 }
 
+LK_FUNCTION bool lk_anchors_connected(const lk_data *data, uint32_t a, uint32_t b) {
+    lk_node from = data->nodes[a];
+    lk_node to = data->nodes[b];
+    return lk_connected(data, from.position, lk_unpack_facing(from.normal), to.position,
+                        lk_unpack_facing(to.normal));
+}
+
 // Two neighbours in the atlas that are known to have no wall between them.
 LK_FUNCTION bool lk_surely_joined(const lk_data *data, uint32_t a, uint32_t b) {
     uint32_t flags = data->texels[a].flags | data->texels[b].flags;

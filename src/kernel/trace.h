@@ -7,6 +7,7 @@
 #define LK_KERNEL_TRACE_H
 
 #include "kernel/material.h"
+#include "kernel/ray.h"
 
 // The nearest hit, sheer surfaces included.
 LK_FUNCTION lk_hit lk_trace(const lk_data *data, lk_ray ray);
@@ -25,15 +26,6 @@ typedef struct lk_rays {
 LK_FUNCTION void lk_trace_lanes(const lk_data *data, const lk_rays *rays, lk_hit *hits);
 LK_FUNCTION void lk_occluded_lanes(const lk_data *data, const lk_rays *rays, lk_blocking *blocking);
 
-LK_FUNCTION lk_ray lk_ray_along(lk_vec3 origin, lk_vec3 direction, float end) {
-    lk_ray ray = {origin, 0.0f, direction, end};
-    return ray;
-}
-
-LK_FUNCTION lk_ray lk_ray_between(lk_vec3 from, lk_vec3 to) {
-    return lk_ray_along(from, lk_sub(to, from), 1.0f);
-}
-
 LK_FUNCTION void lk_set_lane(lk_rays *rays, uint32_t lane, lk_ray ray) {
     rays->origin_x[lane] = ray.origin.x;
     rays->origin_y[lane] = ray.origin.y;
@@ -50,12 +42,6 @@ LK_FUNCTION lk_ray lk_get_lane(const lk_rays *rays, uint32_t lane) {
                   rays->start[lane],
                   lk_vec(rays->direction_x[lane], rays->direction_y[lane], rays->direction_z[lane]),
                   rays->end[lane]};
-    return ray;
-}
-
-// The rest of a ray after a hit. It keeps its origin, so it cannot meet that surface again.
-LK_FUNCTION lk_ray lk_ray_beyond(lk_ray ray, lk_hit hit) {
-    ray.start = hit.t * (1.0f + 1e-5f) + 1e-30f;
     return ray;
 }
 

@@ -74,9 +74,7 @@ static lk_vec3 vec_from(const float values[3]) {
 
 static lk_lamp make_lamp(const lk_world *world, const lk_scene_light *light) {
     lk_lamp lamp = {
-        .position = {(float)(light->position[0] - world->origin[0]),
-                     (float)(light->position[1] - world->origin[1]),
-                     (float)(light->position[2] - world->origin[2])},
+        .position = lk_world_point(world, light->position),
         .radius = light->radius,
         .inverse_range = light->range > 0 ? 1 / light->range : 0,
         .candela = vec_from(light->intensity),

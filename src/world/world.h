@@ -31,6 +31,12 @@ typedef struct lk_world {
 bool lk_build_world(lk_context *context, const lk_scene_data *scene, const lk_layout *layout,
                     lk_world *world);
 
+// A scene position in the world's recentred space.
+static inline lk_vec3 lk_world_point(const lk_world *world, const double position[3]) {
+    return lk_vec((float)(position[0] - world->origin[0]), (float)(position[1] - world->origin[1]),
+                  (float)(position[2] - world->origin[2]));
+}
+
 // For calling the functions of kernel/material.h and kernel/surface.h on the host.
 lk_data lk_world_data(const lk_world *world);
 
