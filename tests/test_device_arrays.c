@@ -58,6 +58,16 @@ static void an_impossible_array_is_refused(void **state) {
     close_rig(r);
 }
 
+static void used_memory_follows_the_arrays(void **state) {
+    rig *r = open_ladder(*state, 0, 100);
+    lk_device_memory before = lk_device_memory_of(r->device);
+    assert_int_equal(before.total == SIZE_MAX, strcmp(*state, "cpu") == 0);
+    assert_true(before.used < before.largest_array && before.largest_array <= before.total);
+    assert_true(lk_device_reserve(r->device, LK_ARRAY_rays, 40));
+    assert_int_equal(before.used - lk_device_memory_of(r->device).used, 60 * sizeof(lk_ray));
+    close_rig(r);
+}
+
 typedef struct watcher {
     bool goes_on;
     int calls;
@@ -116,6 +126,7 @@ int main(void) {
         ON_BOTH_DEVICES(a_run_covers_just_its_items),
         ON_BOTH_DEVICES(a_reserved_array_is_zeroed_and_leaves_the_host_alone),
         ON_BOTH_DEVICES(an_impossible_array_is_refused),
+        ON_BOTH_DEVICES(used_memory_follows_the_arrays),
         ON_BOTH_DEVICES(progress_rises_to_the_end_of_the_span),
         ON_BOTH_DEVICES(cancelling_stops_a_run),
     };

@@ -30,6 +30,7 @@ struct lk_device {
     lk_arena arena; // holds the device itself
     lk_device_info entry;
     lk_array arrays[LK_ARRAY_COUNT];
+    size_t total_memory, largest_array, tree_size; // bytes
     double longest_launch;
     const lk_backend *backend;
     void *state; // the backend's own

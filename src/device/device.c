@@ -65,7 +65,8 @@ lk_device *lk_device_open(lk_context *context, const char *choice) {
     if (!device) {
         return NULL;
     }
-    *device = (lk_device){.context = context, .arena = arena};
+    *device = (lk_device){
+        .context = context, .arena = arena, .total_memory = SIZE_MAX, .largest_array = SIZE_MAX};
     if (!open_choice(device, choice)) {
         lk_device_close(device);
         return NULL;
@@ -86,6 +87,14 @@ void lk_device_close(lk_device *device) {
 
 const lk_device_info *lk_device_describe(const lk_device *device) {
     return &device->entry;
+}
+
+lk_device_memory lk_device_memory_of(const lk_device *device) {
+    lk_device_memory memory = {device->total_memory, device->largest_array, device->tree_size};
+    for (size_t i = 0; i < LK_ARRAY_COUNT; i++) {
+        memory.used += device->arrays[i].size;
+    }
+    return memory;
 }
 
 bool lk_device_load_world(lk_device *device, const lk_world *world) {

@@ -26,6 +26,15 @@ lk_device *lk_device_open(lk_context *context, const char *choice);
 void lk_device_close(lk_device *device);
 const lk_device_info *lk_device_describe(const lk_device *device);
 
+// In bytes. The CPU sets no limits of its own: both are SIZE_MAX there, and its BVH is not counted.
+typedef struct lk_device_memory {
+    size_t total;
+    size_t largest_array;
+    size_t used; // by the arrays and the BVH, now
+} lk_device_memory;
+
+lk_device_memory lk_device_memory_of(const lk_device *device);
+
 // Shares the world's arrays and builds its BVH. The world must outlive its use by kernels.
 bool lk_device_load_world(lk_device *device, const lk_world *world);
 

@@ -154,6 +154,7 @@ static bool build_tree(lk_device *device, const lk_world *world) {
         fill_buffer(device, &cl->tree,
                     &(lk_array){"the BVH", tree.rows, tree.row_count * LK_ROW_SIZE});
     lk_arena_free(&scratch);
+    device->tree_size = cl->tree.size;
     return built;
 }
 
@@ -318,6 +319,8 @@ bool lk_opencl_open(lk_device *device, const lk_opencl_device *hardware) {
         return false;
     }
     device->entry = hardware->entry;
+    device->total_memory = (size_t)hardware->entry.memory;
+    device->largest_array = (size_t)hardware->largest_buffer;
     device->backend = &OPENCL_BACKEND;
     device->state = cl;
     cl->hardware = *hardware;
