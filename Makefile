@@ -8,7 +8,7 @@ CTEST = ctest --output-on-failure --no-tests=error --parallel $(shell nproc)
 SANITIZER_OPTIONS = ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
 	LSAN_OPTIONS=suppressions="$(CURDIR)/scripts/leaks.supp":print_suppressions=0
 
-.PHONY: all demo build-tests test lint sanitize clean
+.PHONY: all demo build-tests test lint sanitize bench clean
 .NOTPARALLEL:
 
 all:
@@ -40,6 +40,12 @@ sanitize:
 	$(CONFIGURE) -B build/sanitize -DLUXKILN_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo
 	cmake --build build/sanitize
 	$(SANITIZER_OPTIONS) $(CTEST) --test-dir build/sanitize --exclude-regex shared_cases
+
+# ARGS=--help lists the parts and options.
+bench: all
+	scripts/setup.sh bench
+	cmake --build build --target traversal
+	/usr/bin/python3 -B -m bench $(ARGS)
 
 clean:
 	rm -rf build

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs what is missing, and nothing else. Each level includes those before it.
-# usage: setup.sh build|test|lint
+# Installs what is missing, and nothing else. Lint includes test, and every level includes build.
+# usage: setup.sh build|test|lint|bench
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -8,6 +8,9 @@ build_packages="gcc libc6-dev cmake ninja-build pkgconf libembree-dev ocl-icd-op
     libjansson-dev libopenexr-dev libpng-dev libjpeg-dev libstb-dev libxxhash-dev"
 test_packages="libcmocka-dev pocl-opencl-icd python3-numpy python3-openimageio"
 lint_packages="clang-format clang-tidy libomp-dev python3-venv"
+# Blender's module links to X11 and OpenGL even though it opens no window.
+bench_packages="python3-numpy python3-openimageio python3-matplotlib
+    libgl1 libsm6 libxfixes3 libxi6 libxkbcommon0 libxrender1"
 
 # Node often comes from elsewhere, and Debian's packages would then conflict with it.
 command -v node >/dev/null || test_packages="$test_packages nodejs"
@@ -52,6 +55,23 @@ install_python_linters() {
     fi
 }
 
+# Each bpy is built for one Python, and Debian has neither that one nor Open Image Denoise.
+# Delete build/cycles to get a newer bpy.
+install_cycles() {
+    cycles=$PWD/build/cycles
+    if "$cycles/bin/python" -m pip show --quiet bpy 2>/dev/null; then
+        return
+    fi
+    if ! command -v micromamba >/dev/null; then
+        echo "Cycles was not installed, because that needs micromamba on the PATH." >&2
+        echo "Without it only the parts budget, scale and gpu can run." >&2
+        return
+    fi
+    micromamba create --yes --quiet --prefix "$cycles" --override-channels --channel conda-forge \
+        python=3.13 pip openimagedenoise
+    "$cycles/bin/python" -m pip install --quiet bpy
+}
+
 case "${1-}" in
 build)
     install_packages $build_packages
@@ -65,8 +85,12 @@ lint)
     install_validator
     install_python_linters
     ;;
+bench)
+    install_packages $build_packages $bench_packages
+    install_cycles
+    ;;
 *)
-    echo "usage: $0 build|test|lint" >&2
+    echo "usage: $0 build|test|lint|bench" >&2
     exit 2
     ;;
 esac
