@@ -16,6 +16,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED)
+find_package(Threads REQUIRED)
 find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
@@ -36,7 +37,8 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
 add_library(luxkiln ${library_sources})
 target_include_directories(luxkiln PUBLIC include PRIVATE src)
-target_link_libraries(luxkiln PUBLIC OpenMP::OpenMP_C PNG::PNG JPEG::JPEG PkgConfig::JANSSON m)
+target_link_libraries(luxkiln PUBLIC OpenMP::OpenMP_C Threads::Threads PNG::PNG JPEG::JPEG
+                                     PkgConfig::JANSSON m)
 include(cmake/formats.cmake)
 include(cmake/devices.cmake)
 

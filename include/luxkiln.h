@@ -254,7 +254,7 @@ uint32_t lk_bake_placement_count(const lk_bake *bake);
 lk_placement_info lk_bake_placement(const lk_bake *bake, uint32_t index);
 
 typedef struct lk_stage_info {
-    // In order: "import", "device", "unwrap", "prepare", "texels", "solve", "filter", and with a
+    // In order: "import", "unwrap", "device", "prepare", "texels", "solve", "filter", and with a
     // folder "preview" and "save".
     const char *name;
     double seconds; // wall time; "import" includes loading the scene and its sky

@@ -2,6 +2,7 @@
 #include "atlas/atlas.h"
 #include "bake/progress.h"
 #include "bake/studio.h"
+#include "base/errand.h"
 #include "base/jobs.h"
 #include "filter/finish.h"
 #include "solve/solve.h"
@@ -13,6 +14,7 @@ typedef struct job {
     const lk_bake_desc *desc;
     lk_bake *bake;
     lk_studio studio;
+    lk_errand errand; // opens or closes the device, which takes a GPU's driver long
     lk_coverage coverage;
     uint8_t *touched;
     lk_arena scratch;
@@ -46,10 +48,15 @@ static bool import_scene(job *work) {
                    name_of(source));
 }
 
-static bool open_device(job *work) {
-    lk_bake *bake = work->bake;
+static void open_device(void *data) {
+    job *work = data;
     const char *choice = work->desc->device ? work->desc->device : "auto";
     work->studio.device = lk_device_open(work->context, choice);
+}
+
+static bool await_device(job *work) {
+    lk_bake *bake = work->bake;
+    lk_await_errand(&work->errand);
     if (!work->studio.device) {
         return false;
     }
@@ -61,6 +68,9 @@ static bool open_device(job *work) {
 
 static bool unwrap_and_pack(job *work) {
     lk_bake *bake = work->bake;
+    if (!lk_start_errand(work->context, &work->errand, open_device, work)) {
+        return false;
+    }
     lk_atlas_options options = {
         .texel_size = work->desc->texel_size,
         .max_atlas_size = work->desc->max_atlas_size,
@@ -76,6 +86,7 @@ static bool unwrap_and_pack(job *work) {
     if (lk_make_layout(work->context, &bake->scene, &options, &bake->layout)) {
         return true;
     }
+    lk_await_errand(&work->errand);
     if (work->context->error.status == LK_ERROR_INPUT) {
         lk_blame(work->context, name_of(bake->source));
     }
@@ -121,7 +132,8 @@ static bool fill_and_stitch(job *work) {
     return filled && lk_stitch_seams(context, world, work->touched, lightmaps);
 }
 
-static void close_studio(job *work) {
+static void close_studio(void *data) {
+    job *work = data;
     if (work->studio.device) {
         work->bake->report.longest_launch_seconds = lk_device_longest_launch(work->studio.device);
     }
@@ -129,16 +141,17 @@ static void close_studio(job *work) {
 }
 
 static bool render_preview(job *work) {
-    bool rendered = lk_make_preview_png(work->context, &work->scratch, work->bake, &work->studio,
-                                        &work->preview);
-    close_studio(work);
-    return rendered;
+    return lk_make_preview_png(work->context, &work->scratch, work->bake, &work->studio,
+                               &work->preview);
 }
 
 static bool save_folder(job *work) {
     const lk_bake *bake = work->bake;
-    return lk_write_folder(work->context, work->desc->folder, &bake->source->gltf, &bake->scene,
-                           &bake->layout, &bake->lightmaps, work->preview);
+    bool saved = lk_start_errand(work->context, &work->errand, close_studio, work) &&
+                 lk_write_folder(work->context, work->desc->folder, &bake->source->gltf,
+                                 &bake->scene, &bake->layout, &bake->lightmaps, work->preview);
+    lk_await_errand(&work->errand);
+    return saved;
 }
 
 static const struct stage {
@@ -147,8 +160,8 @@ static const struct stage {
     double share; // of the progress
     bool needs_folder;
 } stages[] = {
-    {"import", import_scene, 0.01, false},    {"device", open_device, 0.005, false},
-    {"unwrap", unwrap_and_pack, 0.03, false}, {"prepare", prepare_world, 0.015, false},
+    {"import", import_scene, 0.01, false},    {"unwrap", unwrap_and_pack, 0.03, false},
+    {"device", await_device, 0.005, false},   {"prepare", prepare_world, 0.015, false},
     {"texels", find_texels, 0.02, false},     {"solve", solve_light, 0.85, false},
     {"filter", fill_and_stitch, 0.03, false}, {"preview", render_preview, 0.02, true},
     {"save", save_folder, 0.02, true},
@@ -185,6 +198,7 @@ static lk_bake *run_job(lk_context *context, const lk_scene *scene, const lk_bak
     bake->source_revision = scene->revision;
     job work = {.context = context, .desc = desc, .bake = bake};
     bool baked = run_stages(&work);
+    lk_await_errand(&work.errand);
     close_studio(&work);
     lk_arena_free(&work.coverage.arena);
     lk_arena_free(&work.scratch);
