@@ -11,8 +11,8 @@ static const double CHARTING_SHARE = 0.8;
 
 enum {
     ATLAS_STEP = 4,
-    // Triangles between two reports of progress.
-    BATCH = 1 << 17,
+    // Triangles for each thread between two reports of progress, at which all threads wait.
+    BATCH = 1 << 16,
     // A mesh of this many triangles has the threads to itself.
     LARGE_MESH = 1 << 15,
 };
@@ -118,12 +118,13 @@ static void make_cutouts(void *data, size_t begin, size_t end) {
 }
 
 static bool make_all_cutouts(job *j) {
+    size_t full_batch = (size_t)BATCH * lk_thread_count(j->context);
     double done = 0;
     for (uint32_t next = 0; next < j->families.count;) {
         j->first_in_batch = next;
         uint32_t batch = mesh_of(j, &j->cutouts[next++])->triangle_count;
         bool alone = batch >= LARGE_MESH;
-        while (!alone && batch < BATCH && next < j->families.count &&
+        while (!alone && batch < full_batch && next < j->families.count &&
                mesh_of(j, &j->cutouts[next])->triangle_count < LARGE_MESH) {
             batch += mesh_of(j, &j->cutouts[next++])->triangle_count;
         }
