@@ -1,6 +1,6 @@
-// How runs are cut into launches, on simulated GPUs, and the depth of the tree that they walk.
-#include "device/opencl/binary_tree.h"
+// How runs are cut into launches, on simulated GPUs, and the shape of the tree that they walk.
 #include "device/opencl/pace.h"
+#include "device/opencl/reinsertion.h"
 #include "support/check.h"
 
 static void a_deal_reaches_every_item_once(void **state) {
@@ -64,7 +64,7 @@ static outcome simulate(simulation s) {
         result.longest = fmax(result.longest, seconds);
         result.total += seconds;
         result.ideal += work;
-        pace = lk_next_pace(pace, seconds);
+        pace = lk_next_pace(pace, pace.size, seconds);
     }
     return result;
 }
@@ -90,20 +90,76 @@ static void launches_stay_short_and_keep_the_device_busy(void **state) {
 static void a_slow_launch_shrinks_the_next_at_once(void **state) {
     (void)state;
     lk_pace pace = lk_first_pace(10, 64, true);
-    pace.size = 1000000;
-    assert_in_range(lk_next_pace(pace, 0.15).size, 70000, 130000);
-    assert_int_equal(lk_next_pace(pace, 1000).size, 640);
-    assert_in_range(lk_next_pace(pace, 0).size, 2000000, 8000000);
+    assert_in_range(lk_next_pace(pace, 1000000, 0.15).size, 70000, 130000);
+    assert_int_equal(lk_next_pace(pace, 1000000, 1000).size, 640);
+    assert_in_range(lk_next_pace(pace, 1000000, 0).size, 2000000, 8000000);
 }
 
-static int depth_of(const lk_binary_tree *tree, lk_branch branch) {
-    if (branch.end - branch.begin == 1) {
-        return 0;
+// Launches of slow items shrink no further than what fills the card, and quick ones grow.
+static void overlapped_launches_keep_the_card_full(void **state) {
+    (void)state;
+    lk_pace pace = lk_first_overlapped_pace(100, 64);
+    assert_int_equal(pace.size, 25600);
+    pace = lk_next_pace(pace, pace.size, 0.06);
+    assert_int_equal(pace.size, 25600);
+    assert_in_range(lk_next_pace(pace, pace.size, 0.01).size, 60000, 80000);
+}
+
+typedef struct survey {
+    int depth;
+    double fork_area;
+} survey;
+
+// Also counts how often each piece is reached, and checks that boxes hold what is below them.
+static survey survey_of(const lk_binary_tree *tree, lk_branch branch, uint8_t *seen) {
+    if (branch & LK_PIECE) {
+        seen[branch - LK_PIECE]++;
+        return (survey){0};
     }
-    const uint32_t *middles = tree->forks[branch.middle].middles;
-    int left = depth_of(tree, (lk_branch){branch.begin, middles[0], branch.middle});
-    int right = depth_of(tree, (lk_branch){branch.middle, middles[1], branch.end});
-    return 1 + (left > right ? left : right);
+    const lk_fork *fork = &tree->forks[branch];
+    survey whole = {0, lk_half_area(&fork->box)};
+    for (int side = 0; side < 2; side++) {
+        const lk_box *box = lk_box_of_branch(tree, fork->sides[side]);
+        for (int axis = 0; axis < 3; axis++) {
+            assert_true(fork->box.low[axis] <= box->low[axis]);
+            assert_true(fork->box.high[axis] >= box->high[axis]);
+        }
+        survey part = survey_of(tree, fork->sides[side], seen);
+        whole.depth = part.depth + 1 > whole.depth ? part.depth + 1 : whole.depth;
+        whole.fork_area += part.fork_area;
+    }
+    return whole;
+}
+
+static survey check_tree(const lk_binary_tree *tree, uint32_t count) {
+    uint8_t *seen = test_calloc(count, 1);
+    survey whole = survey_of(tree, lk_root_of(tree), seen);
+    for (uint32_t i = 0; i < count; i++) {
+        assert_int_equal(seen[i], 1);
+    }
+    test_free(seen);
+    return whole;
+}
+
+// Splitting by centres mixes boxes of very different sizes.
+static void reinsertion_shrinks_the_forks_and_loses_no_piece(void **state) {
+    (void)state;
+    const uint32_t count = 3000;
+    lk_binary_tree tree = {.pieces = test_calloc(count, sizeof(lk_piece)),
+                           .forks = test_calloc(count, sizeof(lk_fork))};
+    uint64_t seed = 1;
+    for (uint32_t i = 0; i < 3 * count; i++) {
+        lk_box *box = &tree.pieces[i / 3].box;
+        box->low[i % 3] = (float)next_random(&seed);
+        box->high[i % 3] = box->low[i % 3] + (float)(0.01 + pow(next_random(&seed), 30));
+    }
+    lk_context context = {0};
+    lk_grow_binary_tree(&context, &tree, count);
+    double before = check_tree(&tree, count).fork_area;
+    assert_true(lk_reinsert_branches(&context, &tree));
+    assert_true(check_tree(&tree, count).fork_area < 0.95 * before);
+    test_free(tree.pieces);
+    test_free(tree.forks);
 }
 
 // Points along the axes, ever further from a heap, make each split peel off only a few.
@@ -120,7 +176,9 @@ static void a_lopsided_tree_stops_at_the_depth_of_the_stack(void **state) {
         box->low[i % 3] = box->high[i % 3] = ldexpf(1, (int)(i / 3) - 55);
     }
     lk_grow_binary_tree(&(lk_context){0}, &tree, count);
-    assert_int_equal(depth_of(&tree, tree.root), LK_TREE_DEPTH);
+    assert_int_equal(check_tree(&tree, count).depth, LK_TREE_DEPTH);
+    assert_true(lk_reinsert_branches(&(lk_context){0}, &tree));
+    assert_true(check_tree(&tree, count).depth <= LK_TREE_DEPTH);
     test_free(tree.pieces);
     test_free(tree.forks);
 }
@@ -131,6 +189,8 @@ int main(void) {
         cmocka_unit_test(the_largest_deal_does_not_overflow),
         cmocka_unit_test(launches_stay_short_and_keep_the_device_busy),
         cmocka_unit_test(a_slow_launch_shrinks_the_next_at_once),
+        cmocka_unit_test(overlapped_launches_keep_the_card_full),
+        cmocka_unit_test(reinsertion_shrinks_the_forks_and_loses_no_piece),
         cmocka_unit_test(a_lopsided_tree_stops_at_the_depth_of_the_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,4 @@
-// Splits by the surface area heuristic over bins, after Wald 2007. On the way back up, each fork
-// learns how it is best held in wide nodes, by the dynamic programme of Ylitie et al. 2017.
+// Splits by the surface area heuristic over bins, after Wald 2007.
 #include "device/opencl/binary_tree.h"
 
 #include "base/jobs.h"
@@ -8,12 +7,7 @@
 
 enum {
     MAX_BINS = 32,
-    TASK_PIECES = 2048, // a smaller branch stays on one thread
 };
-
-// Of testing a triangle, where visiting a wide node costs 1. It is high because few of a GPU's
-// lanes test triangles at the same time.
-static const float TRIANGLE_COST = 1.5f;
 
 typedef struct bin {
     lk_box box;
@@ -115,122 +109,44 @@ static uint32_t divide(lk_piece *pieces, uint32_t count, int levels_left) {
     return left;
 }
 
-static uint32_t size_of(lk_branch branch) {
-    return branch.end - branch.begin;
-}
-
-static lk_branch side_of(const lk_binary_tree *tree, lk_branch branch, int side) {
-    uint32_t middle = tree->forks[branch.middle].middles[side];
-    return side == 0 ? (lk_branch){branch.begin, middle, branch.middle}
-                     : (lk_branch){branch.middle, middle, branch.end};
-}
-
-lk_box lk_box_of_branch(const lk_binary_tree *tree, lk_branch branch) {
-    return size_of(branch) == 1 ? tree->pieces[branch.begin].box : tree->forks[branch.middle].box;
-}
-
-static float leaf_cost(const lk_binary_tree *tree, lk_branch branch) {
-    if (size_of(branch) > LK_LEAF_TRIANGLES) {
-        return FLT_MAX;
-    }
-    lk_box box = lk_box_of_branch(tree, branch);
-    return lk_half_area(&box) * TRIANGLE_COST * (float)size_of(branch);
-}
-
-// The costs of a fork's two sides, as in lk_fork.
-typedef struct side_costs {
-    float costs[2][LK_TREE_WIDTH - 1];
-} side_costs;
-
-static side_costs side_costs_of(const lk_binary_tree *tree, lk_branch branch) {
-    side_costs sides;
-    for (int side = 0; side < 2; side++) {
-        lk_branch part = side_of(tree, branch, side);
-        float alone = size_of(part) == 1 ? leaf_cost(tree, part) : 0;
-        for (int i = 0; i < LK_TREE_WIDTH - 1; i++) {
-            sides.costs[side][i] = size_of(part) == 1 ? alone : tree->forks[part.middle].costs[i];
-        }
-    }
-    return sides;
-}
-
-// The least cost of sharing two or more slots between the sides, and the left one's share.
-static float share_slots(const side_costs *sides, int slots, int *left_slots) {
-    float least = FLT_MAX;
-    *left_slots = 1;
-    for (int left = 1; left < slots; left++) {
-        float cost = sides->costs[0][left - 1] + sides->costs[1][slots - left - 1];
-        if (cost < least) {
-            least = cost;
-            *left_slots = left;
-        }
-    }
-    return least;
-}
-
-static void price_fork(lk_binary_tree *tree, lk_branch branch) {
-    lk_fork *fork = &tree->forks[branch.middle];
-    fork->box = lk_box_of_branch(tree, side_of(tree, branch, 0));
-    lk_box right = lk_box_of_branch(tree, side_of(tree, branch, 1));
-    lk_merge_box(&fork->box, &right);
-
-    side_costs sides = side_costs_of(tree, branch);
-    int unused;
-    float as_node = lk_half_area(&fork->box) + share_slots(&sides, LK_TREE_WIDTH, &unused);
-    fork->costs[0] = lk_min(leaf_cost(tree, branch), as_node);
-    for (int slots = 2; slots < LK_TREE_WIDTH; slots++) {
-        fork->costs[slots - 1] = lk_min(share_slots(&sides, slots, &unused), fork->costs[0]);
+void lk_attach_branch(lk_binary_tree *tree, uint32_t fork, int side, lk_branch branch) {
+    tree->forks[fork].sides[side] = branch;
+    if (!(branch & LK_PIECE)) {
+        tree->forks[branch].parent = fork;
     }
 }
 
-// Returns the middle of the new branch.
-static uint32_t grow(lk_binary_tree *tree, uint32_t begin, uint32_t end, int levels_left) {
+void lk_refit_fork(lk_binary_tree *tree, uint32_t fork) {
+    lk_fork *f = &tree->forks[fork];
+    f->box = *lk_box_of_branch(tree, f->sides[0]);
+    lk_merge_box(&f->box, lk_box_of_branch(tree, f->sides[1]));
+    f->size = lk_size_of_branch(tree, f->sides[0]) + lk_size_of_branch(tree, f->sides[1]);
+    uint32_t left = lk_height_of_branch(tree, f->sides[0]);
+    uint32_t right = lk_height_of_branch(tree, f->sides[1]);
+    f->height = 1 + (left > right ? left : right);
+}
+
+// A fork takes the number of the first piece of its second side.
+static lk_branch grow(lk_binary_tree *tree, uint32_t begin, uint32_t end, int levels_left) {
     if (end - begin == 1) {
-        return 0;
+        return LK_PIECE + begin;
     }
     uint32_t middle = begin + divide(tree->pieces + begin, end - begin, levels_left);
-    uint32_t *middles = tree->forks[middle].middles;
-    if (end - begin > TASK_PIECES) {
+    if (end - begin > LK_TASK_PIECES) {
 #pragma omp task
-        middles[0] = grow(tree, begin, middle, levels_left - 1);
-        middles[1] = grow(tree, middle, end, levels_left - 1);
+        lk_attach_branch(tree, middle, 0, grow(tree, begin, middle, levels_left - 1));
+        lk_attach_branch(tree, middle, 1, grow(tree, middle, end, levels_left - 1));
 #pragma omp taskwait
     } else {
-        middles[0] = grow(tree, begin, middle, levels_left - 1);
-        middles[1] = grow(tree, middle, end, levels_left - 1);
+        lk_attach_branch(tree, middle, 0, grow(tree, begin, middle, levels_left - 1));
+        lk_attach_branch(tree, middle, 1, grow(tree, middle, end, levels_left - 1));
     }
-    price_fork(tree, (lk_branch){begin, middle, end});
+    lk_refit_fork(tree, middle);
     return middle;
 }
 
 void lk_grow_binary_tree(const lk_context *context, lk_binary_tree *tree, uint32_t piece_count) {
 #pragma omp parallel num_threads(lk_thread_count(context))
 #pragma omp single
-    tree->root = (lk_branch){0, grow(tree, 0, piece_count, LK_TREE_DEPTH), piece_count};
-}
-
-bool lk_is_leaf(const lk_binary_tree *tree, lk_branch branch) {
-    return size_of(branch) == 1 || leaf_cost(tree, branch) <= tree->forks[branch.middle].costs[0];
-}
-
-static uint32_t fill_slots(const lk_binary_tree *tree, lk_branch branch, int slots,
-                           lk_branch *children) {
-    bool stays_whole = size_of(branch) == 1 || slots == 1;
-    int left_slots = 0;
-    if (!stays_whole) {
-        side_costs sides = side_costs_of(tree, branch);
-        float cost = share_slots(&sides, slots, &left_slots);
-        stays_whole = slots < LK_TREE_WIDTH && tree->forks[branch.middle].costs[0] < cost;
-    }
-    if (stays_whole) {
-        children[0] = branch;
-        return 1;
-    }
-    uint32_t count = fill_slots(tree, side_of(tree, branch, 0), left_slots, children);
-    return count + fill_slots(tree, side_of(tree, branch, 1), slots - left_slots, children + count);
-}
-
-uint32_t lk_choose_children(const lk_binary_tree *tree, lk_branch branch,
-                            lk_branch children[LK_TREE_WIDTH]) {
-    return fill_slots(tree, branch, LK_TREE_WIDTH, children);
+    lk_attach_branch(tree, 0, 0, grow(tree, 0, piece_count, LK_TREE_DEPTH));
 }

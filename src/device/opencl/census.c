@@ -5,6 +5,7 @@
 enum {
     MAX_PLATFORMS = 16,
     TEXT_SIZE = 1024,
+    NVIDIA_COMPUTE_CAPABILITY = 0x4000, // its major number, in cl_nv_device_attribute_query
 };
 
 static bool ask(cl_device_id id, cl_device_info question, void *answer, size_t size) {
@@ -25,6 +26,17 @@ static bool can_run_kernels(cl_device_id id) {
            strcmp(version, "OpenCL C 1.2") >= 0;
 }
 
+// Other drivers for these cards may answer the question, but do not take inline PTX.
+static bool is_recent_nvidia(const lk_opencl_device *device) {
+    char platform[TEXT_SIZE];
+    cl_uint capability = 0;
+    return clGetPlatformInfo(device->platform, CL_PLATFORM_NAME, sizeof platform, platform, NULL) ==
+               CL_SUCCESS &&
+           strcmp(platform, "NVIDIA CUDA") == 0 &&
+           ask(device->id, NVIDIA_COMPUTE_CAPABILITY, &capability, sizeof capability) &&
+           capability >= 7;
+}
+
 static bool describe(lk_opencl_device *device, size_t number) {
     cl_device_id id = device->id;
     cl_device_type type = 0;
@@ -42,6 +54,7 @@ static bool describe(lk_opencl_device *device, size_t number) {
     snprintf(entry->id, sizeof entry->id, "opencl:%u", (unsigned)number);
     snprintf(entry->name, sizeof entry->name, "%.*s", (int)sizeof entry->name - 1, name);
     entry->is_gpu = (type & CL_DEVICE_TYPE_GPU) && !(type & CL_DEVICE_TYPE_CPU);
+    device->is_recent_nvidia = is_recent_nvidia(device);
     return device->compute_units > 0;
 }
 

@@ -22,6 +22,7 @@ typedef struct lk_opencl_device {
     cl_uint compute_units, megahertz;
     cl_bool shares_host_memory;
     cl_ulong largest_buffer; // bytes
+    bool is_recent_nvidia;   // of compute capability 7 or above
 } lk_opencl_device;
 
 typedef struct lk_census {

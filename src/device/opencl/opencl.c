@@ -11,7 +11,14 @@ extern const unsigned char lk_opencl_source[];
 #define ENTRY_POINT_NAME(name) "run_" #name,
 static const char *const ENTRY_POINTS[] = {LK_DEVICE_KERNELS(ENTRY_POINT_NAME)};
 
+// Some drivers print warnings, and a library must not.
+#define OPTIONS "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w"
+
 static const size_t GROUP_SIZE = 64;
+
+enum {
+    MOST_QUEUES = 4,
+};
 
 // The arguments of each entry point of program.cl that follow its arrays.
 enum {
@@ -27,10 +34,18 @@ typedef struct buffer {
     size_t size;
 } buffer;
 
+// A queue holds one launch at a time.
+typedef struct queue {
+    cl_command_queue commands;
+    uint32_t launch_size; // 0: idle
+    double launch_time;
+} queue;
+
 typedef struct opencl {
     lk_opencl_device hardware;
     cl_context context;
-    cl_command_queue queue;
+    queue queues[MOST_QUEUES]; // the first also moves data; all are idle between runs
+    uint32_t queue_count;
     cl_program program;
     cl_kernel kernels[LK_KERNEL_COUNT]; // each is made when it first runs
     buffer arrays[LK_ARRAY_COUNT], tree;
@@ -99,24 +114,24 @@ static bool fill_buffer(lk_device *device, buffer *b, const lk_array *array) {
     if (b->size == 0) {
         return true;
     }
-    if (array->host) {
-        cl_int code = clEnqueueWriteBuffer(cl->queue, b->memory, CL_TRUE, 0, b->size, array->host,
-                                           0, NULL, NULL);
-        return check(device, code, "receive", array->name);
-    }
+    cl_command_queue commands = cl->queues[0].commands;
     const cl_uint zero = 0;
     size_t pattern_size = b->size % sizeof zero == 0 ? sizeof zero : 1;
-    cl_int code =
-        clEnqueueFillBuffer(cl->queue, b->memory, &zero, pattern_size, 0, b->size, 0, NULL, NULL);
-    return check(device, code, "clear", array->name) &&
-           check(device, clFinish(cl->queue), "clear", array->name);
+    cl_int code = array->host ? clEnqueueWriteBuffer(commands, b->memory, CL_TRUE, 0, b->size,
+                                                     array->host, 0, NULL, NULL)
+                              : clEnqueueFillBuffer(commands, b->memory, &zero, pattern_size, 0,
+                                                    b->size, 0, NULL, NULL);
+    const char *action = array->host ? "receive" : "clear";
+    return check(device, code, action, array->name) &&
+           check(device, clFinish(commands), action, array->name);
 }
 
 static cl_int read_buffer(const opencl *cl, const buffer *b, void *host) {
-    return clEnqueueReadBuffer(cl->queue, b->memory, CL_TRUE, 0, b->size, host, 0, NULL, NULL);
+    return clEnqueueReadBuffer(cl->queues[0].commands, b->memory, CL_TRUE, 0, b->size, host, 0,
+                               NULL, NULL);
 }
 
-// Waits for the device. Some drivers report success after a reset, so this counts the work done.
+// Some drivers report success after a reset, so this counts the work done.
 static bool prove_finished(lk_device *device, const char *subject) {
     const opencl *cl = device->state;
     cl_uint finished = ~cl->launched;
@@ -183,17 +198,34 @@ static bool set_arguments(lk_device *device, lk_run run) {
            set_argument(device, run.kernel, ARGUMENT_PARAMS, run.params, sizeof *run.params);
 }
 
-static bool launch_and_wait(lk_device *device, lk_kernel_id kernel, lk_launch launch, size_t size,
-                            size_t group_size) {
+static bool start_launch(lk_device *device, queue *q, lk_kernel_id kernel, lk_launch launch,
+                         size_t size, size_t group_size) {
     opencl *cl = device->state;
     if (!set_argument(device, kernel, ARGUMENT_LAUNCH, &launch, sizeof launch)) {
         return false;
     }
     cl->launched += (cl_uint)size;
-    cl_int code = clEnqueueNDRangeKernel(cl->queue, cl->kernels[kernel], 1, NULL, &size,
+    q->launch_size = (uint32_t)size;
+    q->launch_time = lk_now();
+    cl_int code = clEnqueueNDRangeKernel(q->commands, cl->kernels[kernel], 1, NULL, &size,
                                          &group_size, 0, NULL, NULL);
     return check(device, code, "start", ENTRY_POINTS[kernel]) &&
-           prove_finished(device, ENTRY_POINTS[kernel]);
+           check(device, clFlush(q->commands), "start", ENTRY_POINTS[kernel]);
+}
+
+// Waits for a queue's launch, if it has one. Its time counts only if there is a pace to adjust.
+static bool await_launch(lk_device *device, queue *q, lk_kernel_id kernel, lk_pace *pace) {
+    if (q->launch_size == 0) {
+        return true;
+    }
+    cl_int code = clFinish(q->commands);
+    if (pace) {
+        double seconds = lk_now() - q->launch_time;
+        device->longest_launch = fmax(device->longest_launch, seconds);
+        *pace = lk_next_pace(*pace, q->launch_size, seconds);
+    }
+    q->launch_size = 0;
+    return check(device, code, "finish", ENTRY_POINTS[kernel]);
 }
 
 // Readies a kernel for a run, and gives the size of its work groups: a power of two.
@@ -219,34 +251,38 @@ static bool prepare_kernel(lk_device *device, lk_run run, size_t *group_size) {
     }
     // Drivers finish compiling at the first launch, which must not be mistaken for slow items.
     const lk_launch no_items = {.block_count = 1};
-    return !is_new || launch_and_wait(device, run.kernel, no_items, *group_size, *group_size);
+    return !is_new ||
+           (start_launch(device, cl->queues, run.kernel, no_items, *group_size, *group_size) &&
+            await_launch(device, cl->queues, run.kernel, NULL));
 }
 
 static bool run_kernel(lk_device *device, lk_run run) {
-    const opencl *cl = device->state;
+    opencl *cl = device->state;
     size_t group_size = 0;
     if (!prepare_kernel(device, run, &group_size)) {
         return false;
     }
+    cl_uint units = cl->hardware.compute_units;
+    lk_pace pace = cl->queue_count > 1
+                       ? lk_first_overlapped_pace(units, (uint32_t)group_size)
+                       : lk_first_pace(units, (uint32_t)group_size, device->entry.is_gpu);
     lk_launch launch = lk_deal_items(run.first, run.count);
-    lk_pace pace =
-        lk_first_pace(cl->hardware.compute_units, (uint32_t)group_size, device->entry.is_gpu);
     uint64_t end = (uint64_t)launch.block_count * LK_BLOCK_ITEMS;
-    while (launch.start < end) {
+    uint32_t turn = 0;
+    bool going = true;
+    while (going && launch.start < end) {
+        queue *q = &cl->queues[turn++ % cl->queue_count];
+        going = await_launch(device, q, run.kernel, &pace) &&
+                lk_progress(device->context, (double)launch.start / (double)end);
         size_t size = end - launch.start < pace.size ? (size_t)(end - launch.start) : pace.size;
-        if (!lk_progress(device->context, (double)launch.start / (double)end)) {
-            return false;
-        }
-        double before = lk_now();
-        if (!launch_and_wait(device, run.kernel, launch, size, group_size)) {
-            return false;
-        }
-        double seconds = lk_now() - before;
-        device->longest_launch = fmax(device->longest_launch, seconds);
-        pace = lk_next_pace(pace, seconds);
+        going = going && start_launch(device, q, run.kernel, launch, size, group_size);
         launch.start += size;
     }
-    return true;
+    for (uint32_t i = 0; i < cl->queue_count; i++) {
+        queue *q = &cl->queues[turn++ % cl->queue_count];
+        going = await_launch(device, q, run.kernel, &pace) && going;
+    }
+    return going && prove_finished(device, ENTRY_POINTS[run.kernel]);
 }
 
 static void close_opencl(lk_device *device) {
@@ -264,8 +300,8 @@ static void close_opencl(lk_device *device) {
     if (cl->program) {
         clReleaseProgram(cl->program);
     }
-    if (cl->queue) {
-        clReleaseCommandQueue(cl->queue);
+    for (size_t i = 0; i < cl->queue_count && cl->queues[i].commands; i++) {
+        clReleaseCommandQueue(cl->queues[i].commands);
     }
     if (cl->context) {
         clReleaseContext(cl->context);
@@ -301,8 +337,7 @@ static bool compile(lk_device *device) {
     cl_int code = CL_SUCCESS;
     cl->program = clCreateProgramWithSource(cl->context, 1, &source, NULL, &code);
     if (code == CL_SUCCESS) {
-        // Some drivers print warnings, and a library must not.
-        const char *options = "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -w";
+        const char *options = cl->hardware.is_recent_nvidia ? OPTIONS " -DLK_PTX" : OPTIONS;
         code = clBuildProgram(cl->program, 1, &cl->hardware.id, options, NULL, NULL);
     }
     if (code == CL_BUILD_PROGRAM_FAILURE) {
@@ -329,8 +364,12 @@ bool lk_opencl_open(lk_device *device, const lk_opencl_device *hardware) {
                                                 (cl_context_properties)hardware->platform, 0};
     cl_int code = CL_SUCCESS;
     cl->context = clCreateContext(properties, 1, &hardware->id, NULL, NULL, &code);
-    if (code == CL_SUCCESS) {
-        cl->queue = clCreateCommandQueue(cl->context, hardware->id, 0, &code);
+    // A launch ends with a few slow items, while most of the card is idle. NVIDIA's driver fills
+    // that time from other queues. OpenCL leaves it to the driver what becomes of a buffer that two
+    // queues write to, even in different places, so other devices get one.
+    cl->queue_count = hardware->is_recent_nvidia ? MOST_QUEUES : 1;
+    for (size_t i = 0; code == CL_SUCCESS && i < cl->queue_count; i++) {
+        cl->queues[i].commands = clCreateCommandQueue(cl->context, hardware->id, 0, &code);
     }
     // A count that starts above zero also exposes memory that a reset has wiped.
     cl->launched = 1;

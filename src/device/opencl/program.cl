@@ -1,5 +1,7 @@
 // The whole OpenCL program: an entry point for each kernel. The build joins it with all that it
 // includes. The order of the arguments is also in opencl.c.
+#include "device/opencl/shortcuts.cl" // first, since it can change LK_FUNCTION
+
 #include "device/opencl/launch_types.h"
 #include "device/opencl/tracer.cl"
 #include "device/trial_kernels.h"

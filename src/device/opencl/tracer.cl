@@ -1,5 +1,6 @@
 // The functions of kernel/trace.h over our own tree. The triangle test is that of Woop, Benthin
 // and Wald 2013, with exact signs from fused multiply-adds where they fall back on doubles.
+#include "device/opencl/shortcuts.cl"
 #include "device/opencl/tree_types.h"
 #include "device/traceable.h"
 #include "kernel/trace.h"
@@ -9,9 +10,12 @@ struct lk_tracer {
     uint32_t opaque_count;
 };
 
-// A ray as the box test wants it.
+// A ray as the box test wants it. Lengths are metres along the axis on which it goes furthest.
 typedef struct lk_slab_ray {
     float3 origin, inverse;
+    float speed; // the length of one unit of t
+    float start;
+    float scale;     // one over the length from its start to its end
     uint32_t octant; // a bit for each axis along which the ray runs backwards
 } lk_slab_ray;
 
@@ -22,11 +26,22 @@ typedef struct lk_sheared_ray {
     uint32_t axis_z;
 } lk_sheared_ray;
 
-LK_FUNCTION lk_slab_ray lk_slab_ray_of(float3 origin, float3 direction, float largest) {
+// The upper bound is longer than any traceable ray needs. Both keep the box test within floats.
+LK_FUNCTION void lk_end_slab_ray(lk_slab_ray *ray, float end) {
+    ray->scale = 1.0f / clamp(mad(end, ray->speed * 1.0001f, -ray->start), 1e-5f, 4e18f);
+}
+
+LK_FUNCTION lk_slab_ray lk_slab_ray_of(float3 origin, float3 direction, float largest, float start,
+                                       float end) {
     // Far less of a turn than the boxes' margin allows for, and it keeps the inverse finite.
-    float3 inverse = 1.0f / copysign(fmax(fabs(direction), largest * 1e-12f), direction);
+    float3 inverse = largest / copysign(fmax(fabs(direction), largest * 1e-12f), direction);
     uint3 backwards = as_uint3(inverse) >> 31;
-    lk_slab_ray ray = {origin, inverse, backwards.x | backwards.y << 1 | backwards.z << 2};
+    lk_slab_ray ray = {.origin = origin,
+                       .inverse = inverse,
+                       .speed = largest,
+                       .start = start * largest,
+                       .octant = backwards.x | backwards.y << 1 | backwards.z << 2};
+    lk_end_slab_ray(&ray, end);
     return ray;
 }
 
@@ -91,63 +106,73 @@ LK_FUNCTION bool lk_meet_triangle(const lk_sheared_ray *ray, __global const uint
     return true;
 }
 
-// One axis of a node's boxes: the ray crosses a plane at plane × slope + offset.
+// One axis of a node's boxes. The ray crosses a plane at its biased byte × slope + offset, counted
+// from 0 at the ray's start to 1 at its end.
 typedef struct lk_slabs {
     uint2 entries, exits;
     float slope, entry_offset, exit_offset;
 } lk_slabs;
 
 LK_FUNCTION lk_slabs lk_slabs_of(uint4 planes, float distance, float step, float margin,
-                                 float inverse) {
+                                 float inverse, float start) {
+    float slope = step * inverse;
+    float offset = mad(distance, inverse, -start);
+    if (LK_BYTE_BIAS > 0.0f) {
+        offset = mad(slope, -LK_BYTE_BIAS, offset);
+        margin = mad(step, LK_BYTE_BIAS * 0x1p-22f, margin);
+    }
     bool backwards = inverse < 0.0f;
-    lk_slabs slabs = {backwards ? planes.hi : planes.lo, backwards ? planes.lo : planes.hi,
-                      step * inverse, distance * inverse - margin * fabs(inverse),
-                      distance * inverse + margin * fabs(inverse)};
+    lk_slabs slabs = {backwards ? planes.hi : planes.lo, backwards ? planes.lo : planes.hi, slope,
+                      mad(margin, -fabs(inverse), offset), mad(margin, fabs(inverse), offset)};
     return slabs;
 }
 
-// Distances are compared by their bits, since some GPUs take the least of three integers at once.
-// That misorders only negative distances among themselves, which all lie before the ray's start.
-LK_FUNCTION int lk_crossing(uint2 planes, uint32_t slot, float slope, float offset) {
-    uint32_t plane = (slot < 4 ? planes.x : planes.y) >> (slot % 4 * 8) & 255u;
-    return as_int(mad((float)plane, slope, offset));
+// Where the ray enters and leaves one slot's slab.
+LK_FUNCTION float2 lk_crossings(const lk_slabs *slabs, uint32_t slot) {
+    float entry = lk_biased_byte(slot < 4 ? slabs->entries.x : slabs->entries.y, slot % 4);
+    float exit = lk_biased_byte(slot < 4 ? slabs->exits.x : slabs->exits.y, slot % 4);
+    return (float2)(mad(entry, slabs->slope, slabs->entry_offset),
+                    mad(exit, slabs->slope, slabs->exit_offset));
+}
+
+// Negative if the ray meets the box. GPUs clamp to between 0 and 1 for free, and some take the
+// least of three integers at once. Comparing bits misorders only places before the ray's start.
+LK_FUNCTION float lk_gap_between(float2 x, float2 y, float2 z) {
+    int entry = max(max(as_int(x.s0), as_int(y.s0)), as_int(clamp(z.s0, 0.0f, 1.0f)));
+    int exit = min(min(as_int(x.s1), as_int(y.s1)), as_int(clamp(z.s1, 0.0f, 1.0f)));
+    return as_float(entry) - as_float(exit);
 }
 
 // The bits of the node's contents that belong to boxes which the ray meets. The rows are those of
 // an lk_tree_node.
-LK_FUNCTION uint32_t lk_meet_boxes(const lk_slab_ray *ray, __global const uint4 *node, float start,
-                                   float end) {
+LK_FUNCTION uint32_t lk_meet_boxes(const lk_slab_ray *ray, __global const uint4 *node) {
     float4 head = as_float4(node[0]);
     uint4 tail = node[1];
     float3 distance = head.xyz - ray->origin;
     float3 step = (float3)(head.w, as_float(tail.x), as_float(tail.y));
     // Rounding, here and in the triangle test, grows with the distance to the furthest corner.
     float3 reach = mad(step, (float3)(255.0f), fabs(distance));
-    float margin = fmax(fmax(reach.x, reach.y), reach.z) * 0x1p-20f;
-    lk_slabs x = lk_slabs_of(node[2], distance.x, step.x, margin, ray->inverse.x);
-    lk_slabs y = lk_slabs_of(node[3], distance.y, step.y, margin, ray->inverse.y);
-    lk_slabs z = lk_slabs_of(node[4], distance.z, step.z, margin, ray->inverse.z);
-    uint32_t met = 0;
+    float margin = fmax(fmax(reach.x, reach.y), reach.z) * 0x1p-19f;
+    float3 inverse = ray->inverse * ray->scale;
+    float start = ray->start * ray->scale;
+    lk_slabs x = lk_slabs_of(node[2], distance.x, step.x, margin, inverse.x, start);
+    lk_slabs y = lk_slabs_of(node[3], distance.y, step.y, margin, inverse.y, start);
+    lk_slabs z = lk_slabs_of(node[4], distance.z, step.z, margin, inverse.z, start);
+    uint32_t slots = 0;
 #pragma unroll
-    for (uint32_t slot = 0; slot < LK_TREE_WIDTH; slot++) {
-        int entry = max(max(lk_crossing(x.entries, slot, x.slope, x.entry_offset),
-                            lk_crossing(y.entries, slot, y.slope, y.entry_offset)),
-                        max(lk_crossing(z.entries, slot, z.slope, z.entry_offset), as_int(start)));
-        int exit = min(min(lk_crossing(x.exits, slot, x.slope, x.exit_offset),
-                           lk_crossing(y.exits, slot, y.slope, y.exit_offset)),
-                       min(lk_crossing(z.exits, slot, z.slope, z.exit_offset), as_int(end)));
-        if (entry <= exit) {
-            met |= 1u << (LK_INNER_SHIFT + slot) | 7u << (LK_LEAF_TRIANGLES * slot);
-        }
+    for (int slot = LK_TREE_WIDTH - 1; slot >= 0; slot--) {
+        float gap =
+            lk_gap_between(lk_crossings(&x, slot), lk_crossings(&y, slot), lk_crossings(&z, slot));
+        slots = lk_append_sign(slots, gap);
     }
-    return met & tail.w;
+    return slots * 0x01010101u & tail.w;
 }
 
 // Moves the bit of each slot to slot ^ octant, which puts the nearer children in the lower bits.
 LK_FUNCTION uint32_t lk_order_slots(uint32_t slots, uint32_t octant) {
-    slots = octant & 1 ? (slots & 0x55) << 1 | (slots >> 1 & 0x55) : slots;
-    slots = octant & 2 ? (slots & 0x33) << 2 | (slots >> 2 & 0x33) : slots;
-    return octant & 4 ? (slots & 0x0f) << 4 | slots >> 4 : slots;
+    slots = bitselect(slots << (octant & 1), slots >> (octant & 1), 0x55555555u);
+    slots = bitselect(slots << (octant & 2), slots >> (octant & 2), 0x33333333u);
+    return bitselect(slots << (octant & 4), slots >> (octant & 4), 0x0f0f0f0fu);
 }
 
 LK_FUNCTION uint32_t lk_lowest_bit(uint32_t bits) {
@@ -171,28 +196,31 @@ LK_FUNCTION uint32_t lk_take_sibling(lk_siblings *siblings, uint32_t octant) {
     return siblings->first_row + LK_NODE_ROWS * lk_bits_below(siblings->slots >> 8, slot);
 }
 
-// What a ray has yet to look at, but for the stack.
+// The nodes that a ray has yet to visit, but for those on its stack.
 typedef struct lk_agenda {
     lk_siblings siblings; // none are waiting only if the stack is empty too
     uint32_t stack_size;
-    uint32_t contents, first_triangle_row; // of the last node
-    uint32_t triangles;                    // the bits of its contents that are waiting
 } lk_agenda;
 
 LK_FUNCTION bool lk_any_waiting(lk_siblings siblings) {
     return siblings.slots & 255u;
 }
 
+// Triangles of one node that are still to be tested.
+typedef struct lk_leaves {
+    uint32_t first_row;
+    uint32_t contents;
+    uint32_t waiting; // bits of the contents
+} lk_leaves;
+
 // Each level of the tree puts at most one entry on the stack.
-LK_FUNCTION void lk_visit_node(__global const uint4 *rows, const lk_slab_ray *ray, float start,
-                               float end, lk_agenda *agenda, lk_siblings *stack) {
+LK_FUNCTION lk_leaves lk_visit_node(__global const uint4 *rows, const lk_slab_ray *ray,
+                                    lk_agenda *agenda, lk_siblings *stack) {
     __global const uint4 *node = rows + lk_take_sibling(&agenda->siblings, ray->octant);
-    uint32_t met = lk_meet_boxes(ray, node, start, end);
+    uint32_t met = lk_meet_boxes(ray, node);
     uint32_t first_row = node[1].z;
-    agenda->contents = node[1].w;
-    uint32_t inner = agenda->contents >> LK_INNER_SHIFT;
-    agenda->first_triangle_row = first_row + LK_NODE_ROWS * popcount(inner);
-    agenda->triangles = met & ((1u << LK_INNER_SHIFT) - 1);
+    uint32_t contents = node[1].w;
+    uint32_t inner = contents >> LK_INNER_SHIFT;
     if (met >> LK_INNER_SHIFT) {
         if (lk_any_waiting(agenda->siblings)) {
             stack[agenda->stack_size++] = agenda->siblings;
@@ -202,13 +230,16 @@ LK_FUNCTION void lk_visit_node(__global const uint4 *rows, const lk_slab_ray *ra
     } else if (!lk_any_waiting(agenda->siblings) && agenda->stack_size > 0) {
         agenda->siblings = stack[--agenda->stack_size];
     }
+    lk_leaves leaves = {first_row + LK_NODE_ROWS * popcount(inner), contents,
+                        met & ((1u << LK_INNER_SHIFT) - 1)};
+    return leaves;
 }
 
 // Takes one of the waiting triangles, and returns its first row.
-LK_FUNCTION uint32_t lk_take_triangle(lk_agenda *agenda) {
-    uint32_t place = lk_bits_below(agenda->contents, lk_lowest_bit(agenda->triangles));
-    agenda->triangles &= agenda->triangles - 1;
-    return agenda->first_triangle_row + LK_TRIANGLE_ROWS * place;
+LK_FUNCTION uint32_t lk_take_triangle(lk_leaves *leaves) {
+    uint32_t place = lk_bits_below(leaves->contents, lk_lowest_bit(leaves->waiting));
+    leaves->waiting &= leaves->waiting - 1;
+    return leaves->first_row + LK_TRIANGLE_ROWS * place;
 }
 
 typedef struct lk_finding {
@@ -244,24 +275,26 @@ LK_FUNCTION lk_finding lk_walk(const lk_data *data, lk_ray ray, bool shadow) {
     float3 direction = (float3)(ray.direction.x, ray.direction.y, ray.direction.z);
     float largest = lk_largest(lk_abs(ray.direction));
     float start = lk_max(ray.start, 0.0f);
-    lk_slab_ray slab_ray = lk_slab_ray_of(origin, direction, largest);
+    lk_slab_ray slab_ray = lk_slab_ray_of(origin, direction, largest, start, ray.end);
     lk_sheared_ray sheared_ray = lk_sheared_ray_of(origin, direction, largest);
     __global const uint4 *rows = data->tracer->rows;
 
     lk_siblings stack[LK_TREE_DEPTH];
     lk_agenda agenda = {.siblings = {.first_row = 0, .slots = 1}};
+    lk_leaves leaves = {0};
     // At most one node and one triangle to a turn, so that neighbouring rays wait little for a ray
     // that has many triangles to test.
     do {
-        if (!agenda.triangles) {
-            lk_visit_node(rows, &slab_ray, start, found.hit.t, &agenda, stack);
+        if (!leaves.waiting) {
+            leaves = lk_visit_node(rows, &slab_ray, &agenda, stack);
         }
         lk_hit hit;
-        if (agenda.triangles &&
-            lk_meet_triangle(&sheared_ray, rows + lk_take_triangle(&agenda), &hit)) {
+        if (leaves.waiting &&
+            lk_meet_triangle(&sheared_ray, rows + lk_take_triangle(&leaves), &hit)) {
             lk_note_hit(data, hit, start, shadow, &found);
+            lk_end_slab_ray(&slab_ray, shadow ? ray.end : found.hit.t);
         }
-    } while (found.blocking != LK_SOLID && (agenda.triangles || lk_any_waiting(agenda.siblings)));
+    } while (found.blocking != LK_SOLID && (leaves.waiting || lk_any_waiting(agenda.siblings)));
     return found;
 }
 

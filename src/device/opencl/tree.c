@@ -2,10 +2,8 @@
 
 #include "base/jobs.h"
 #include "device/opencl/pieces.h"
-
-enum {
-    TASK_PIECES = 4096, // a smaller branch stays on one thread
-};
+#include "device/opencl/reinsertion.h"
+#include "device/opencl/widening.h"
 
 typedef struct writer {
     const lk_triangle *triangles;
@@ -14,7 +12,7 @@ typedef struct writer {
     _Atomic uint32_t rows_taken;
 } writer;
 
-// A node's children by slot. An empty slot has an empty branch.
+// A node's children by slot. An empty slot has branch 0.
 typedef struct family {
     lk_box box;
     lk_branch branches[LK_TREE_WIDTH];
@@ -50,13 +48,13 @@ static void arrange(float fits[LK_TREE_WIDTH][LK_TREE_WIDTH], int child_in[LK_TR
 }
 
 static family family_of(const lk_binary_tree *binary, lk_branch branch) {
-    family f = {.box = lk_box_of_branch(binary, branch)};
+    family f = {.box = *lk_box_of_branch(binary, branch)};
     lk_branch children[LK_TREE_WIDTH] = {0};
     lk_box boxes[LK_TREE_WIDTH] = {0};
     float fits[LK_TREE_WIDTH][LK_TREE_WIDTH] = {0};
     uint32_t count = lk_choose_children(binary, branch, children);
     for (uint32_t child = 0; child < count; child++) {
-        boxes[child] = lk_box_of_branch(binary, children[child]);
+        boxes[child] = *lk_box_of_branch(binary, children[child]);
         for (int slot = 0; slot < LK_TREE_WIDTH; slot++) {
             fits[child][slot] = fit_of(&f.box, &boxes[child], slot);
         }
@@ -96,25 +94,51 @@ static void write_triangle(const writer *w, uint32_t triangle, uint32_t row) {
     memcpy(w->tree->rows + row, rows, sizeof rows);
 }
 
+// The triangle of one of a branch's pieces, counted from 0.
+static uint32_t triangle_in(const lk_binary_tree *binary, lk_branch branch, uint32_t number) {
+    while (!(branch & LK_PIECE)) {
+        const lk_branch *sides = binary->forks[branch].sides;
+        uint32_t left = lk_size_of_branch(binary, sides[0]);
+        branch = sides[number >= left];
+        number -= number >= left ? left : 0;
+    }
+    return binary->pieces[branch - LK_PIECE].triangle;
+}
+
+static uint32_t contents_of(const lk_binary_tree *binary, const family *f) {
+    uint32_t contents = 0;
+    for (uint32_t slot = 0; slot < LK_TREE_WIDTH; slot++) {
+        lk_branch child = f->branches[slot];
+        if (child == 0) {
+            continue;
+        }
+        uint32_t triangles = lk_is_leaf(binary, child) ? lk_size_of_branch(binary, child) : 0;
+        contents |= triangles == 0 ? 1u << (LK_INNER_SHIFT + slot) : 0;
+        for (uint32_t i = 0; i < triangles; i++) {
+            contents |= 1u << (LK_TREE_WIDTH * i + slot);
+        }
+    }
+    return contents;
+}
+
 static void write_node(writer *w, lk_branch branch, uint32_t row) {
     family f = family_of(&w->binary, branch);
-    lk_tree_node node = {0};
+    lk_tree_node node = {.contents = contents_of(&w->binary, &f)};
     quantise_boxes(&f, &node);
 
     lk_branch inner[LK_TREE_WIDTH];
     uint32_t triangles[LK_TREE_WIDTH * LK_LEAF_TRIANGLES];
     uint32_t inner_count = 0;
     uint32_t triangle_count = 0;
-    for (uint32_t slot = 0; slot < LK_TREE_WIDTH; slot++) {
-        lk_branch child = f.branches[slot];
-        if (child.end > child.begin && !lk_is_leaf(&w->binary, child)) {
-            node.contents |= 1u << (LK_INNER_SHIFT + slot);
-            inner[inner_count++] = child;
+    for (uint32_t bit = 0; bit < LK_INNER_SHIFT + LK_TREE_WIDTH; bit++) {
+        lk_branch child = f.branches[bit % LK_TREE_WIDTH];
+        if (!(node.contents >> bit & 1)) {
             continue;
         }
-        for (uint32_t i = 0; i < child.end - child.begin; i++) {
-            node.contents |= 1u << (LK_LEAF_TRIANGLES * slot + i);
-            triangles[triangle_count++] = w->binary.pieces[child.begin + i].triangle;
+        if (bit < LK_INNER_SHIFT) {
+            triangles[triangle_count++] = triangle_in(&w->binary, child, bit / LK_TREE_WIDTH);
+        } else {
+            inner[inner_count++] = child;
         }
     }
     uint32_t inner_rows = inner_count * LK_NODE_ROWS;
@@ -128,7 +152,7 @@ static void write_node(writer *w, lk_branch branch, uint32_t row) {
     }
     for (uint32_t i = 0; i < inner_count; i++) {
         lk_branch child = inner[i];
-#pragma omp task if (child.end - child.begin > TASK_PIECES)
+#pragma omp task if (lk_size_of_branch(&w->binary, child) > LK_TASK_PIECES)
         write_node(w, child, first_row + i * LK_NODE_ROWS);
     }
 }
@@ -146,9 +170,13 @@ static bool build(lk_context *context, lk_arena *arena, lk_arena *scratch, write
     }
     if (count > 0) {
         lk_grow_binary_tree(context, &w->binary, count);
+        if (!lk_reinsert_branches(context, &w->binary)) {
+            return false;
+        }
+        lk_price_forks(context, &w->binary);
 #pragma omp parallel num_threads(lk_thread_count(context))
 #pragma omp single
-        write_node(w, w->binary.root, 0);
+        write_node(w, lk_root_of(&w->binary), 0);
     }
     w->tree->row_count = w->rows_taken;
     return true;

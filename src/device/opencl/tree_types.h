@@ -24,8 +24,8 @@ typedef struct lk_tree_node {
     float origin[3];
     float step[3];
     uint32_t first_row; // of the inner children, in slot order; the leaves' triangles follow them
-    // Bit LK_INNER_SHIFT + slot for an inner child, and bits from LK_LEAF_TRIANGLES × slot for
-    // the triangles of a leaf.
+    // Bit LK_INNER_SHIFT + slot for an inner child, and bit LK_TREE_WIDTH × i + slot for
+    // triangle i of a leaf. The triangles are stored in the order of their bits.
     uint32_t contents;
     uint8_t planes[3][2][LK_TREE_WIDTH]; // by axis, low or high, and slot: origin + plane × step
 } lk_tree_node;
