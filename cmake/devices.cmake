@@ -33,3 +33,8 @@ add_custom_command(
   COMMENT "Embedding the OpenCL program"
   VERBATIM)
 target_sources(luxkiln PRIVATE ${embedded_program})
+
+# Times a device's tracer. It is built only on request.
+add_executable(traversal EXCLUDE_FROM_ALL bench/traversal.c)
+target_include_directories(traversal PRIVATE src)
+target_link_libraries(traversal PRIVATE luxkiln)
