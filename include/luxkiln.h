@@ -189,8 +189,13 @@ typedef enum lk_quality {
     LK_QUALITY_HIGH,
 } lk_quality;
 
+#define LK_MAX_SAMPLES 65536
+
 typedef struct lk_bake_desc {
     lk_quality quality;
+    // Either of these replaces the quality. With both, the bake ends at whichever comes first.
+    uint32_t samples; // gather rays for the mean texel, 1 to LK_MAX_SAMPLES
+    float time;       // seconds for loading the scene, baking, and saving to `folder`, 0.1 to 1e6
     // "auto", "cpu", "gpu" or an id from lk_list_devices. Default: "auto", which takes a real GPU
     // if there is one, and else the CPU.
     const char *device;
@@ -198,6 +203,9 @@ typedef struct lk_bake_desc {
     uint32_t max_atlas_size; // texels along a side, 32 to 16384. Default: 4096
     uint32_t threads;        // 1 to 1024. Default: every core. The result does not depend on it
     bool reference;          // plain path tracing: slow and noisy, for checking the solver
+    // The most texels that are solved at a time, 1e4 to 1e7. Fewer need less memory and more time.
+    // Default: 5 million. A GPU takes fewer if its memory is too small.
+    uint32_t part_texels;
     // Saves the bake here as lk_bake_save does. This is quicker, and a folder that cannot be used
     // is refused before any baking. Default: nothing is written.
     const char *folder;
@@ -271,6 +279,8 @@ typedef struct lk_report {
     uint64_t covered_texels; // those that a triangle overlaps
     uint64_t buried_texels;  // covered, but inside other geometry, so filled from neighbours
     double fill;             // the share of the atlases' area that triangles cover, 0 to 1
+    double samples;          // the gather rays that the mean texel had
+    uint32_t parts;          // that the texels were solved in
     // The longest launch of an OpenCL kernel; 0 on the CPU.
     double longest_launch_seconds;
     uint32_t stage_count, warning_count;

@@ -19,7 +19,12 @@ typedef struct job {
     uint8_t *touched;
     lk_arena scratch;
     lk_bytes preview;
+    double start; // on lk_now's clock, as if the scene had been loaded just before
 } job;
+
+// Filtering and saving handle the same triangles and pixels as the stages before the solver, in
+// about this share of their time.
+static const double ENDING_PER_BEGINNING = 0.6;
 
 static bool has_triangles(const lk_scene_data *scene) {
     for (uint32_t i = 0; i < scene->instance_count; i++) {
@@ -110,13 +115,26 @@ static bool find_texels(job *work) {
     return true;
 }
 
+static double solver_deadline(const job *work) {
+    double ending = ENDING_PER_BEGINNING * (lk_now() - work->start);
+    return work->desc->time > 0 ? fmax(work->start + work->desc->time - ending, lk_now()) : 0;
+}
+
 static bool solve_light(job *work) {
     lk_bake *bake = work->bake;
-    lk_solve_options options = {.quality = work->desc->quality, .reference = work->desc->reference};
+    lk_solve_options options = {
+        .quality = work->desc->quality,
+        .samples = work->desc->samples,
+        .deadline = solver_deadline(work),
+        .part_texels = work->desc->part_texels,
+        .reference = work->desc->reference,
+    };
     lk_solve_report report = {0};
     bool solved = lk_solve(work->context, work->studio.device, &bake->scene, &work->studio.world,
                            &work->coverage, &options, &bake->lightmaps, &work->touched, &report);
     bake->report.buried_texels = report.buried_texels;
+    bake->report.samples = report.samples;
+    bake->report.parts = report.parts;
     lk_arena_free(&work->coverage.arena);
     return solved;
 }
@@ -168,9 +186,19 @@ static const struct stage {
 };
 _Static_assert(LK_COUNT_OF(stages) <= LK_MAX_STAGES, "each stage needs a place in the report");
 
+static void warn_if_late(const job *work) {
+    double seconds = lk_now() - work->start;
+    if (work->desc->time > 0 && seconds > 1.15 * work->desc->time) {
+        lk_warn(work->context, "the bake took %.1f s, as it could not be finished in %g s", seconds,
+                work->desc->time);
+    }
+}
+
 static bool run_stages(job *work) {
     lk_context *context = work->context;
     lk_bake *bake = work->bake;
+    double loading = bake->source->model_seconds + bake->source->sky_seconds;
+    work->start = lk_now() - loading;
     double done = 0;
     for (const struct stage *stage = stages; stage < stages + LK_COUNT_OF(stages); stage++) {
         if (stage->needs_folder && !work->desc->folder) {
@@ -185,7 +213,8 @@ static bool run_stages(job *work) {
         }
         bake->stages[bake->report.stage_count++] = (lk_stage_info){stage->name, lk_now() - start};
     }
-    bake->stages[0].seconds += bake->source->model_seconds + bake->source->sky_seconds;
+    bake->stages[0].seconds += loading;
+    warn_if_late(work);
     return lk_complete_report(context, bake);
 }
 

@@ -40,6 +40,10 @@ void lk_print_summary(const lk_bake *bake, const char *folder) {
     fprintf(stderr, "  texel size  %g m%s\n", report->texel_size,
             report->texel_size_chosen ? ", chosen from the scene; --texel-size sets another" : "");
     print_atlases(bake);
+    fprintf(stderr, "  samples     %.0f for the mean texel\n", report->samples);
+    if (report->parts > 1) {
+        fprintf(stderr, "  parts       %" PRIu32 "\n", report->parts);
+    }
     for (uint32_t i = 0; i < report->warning_count; i++) {
         lk_complain("warning: %s", report->warnings[i]);
     }
@@ -107,6 +111,8 @@ bool lk_print_json_report(const lk_bake *bake, const char *scene, const char *fo
         {"covered_texels", json_integer((json_int_t)report->covered_texels)},
         {"buried_texels", json_integer((json_int_t)report->buried_texels)},
         {"fill", json_real(report->fill)},
+        {"samples", json_real(report->samples)},
+        {"parts", json_integer(report->parts)},
         {"seconds", json_real(total_seconds(report))},
         {"stages", json_stages(report)},
         {"longest_launch_seconds", json_real(report->longest_launch_seconds)},

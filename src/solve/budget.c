@@ -1,17 +1,18 @@
 #include "solve/budget.h"
 
-static const lk_effort EFFORTS[] = {
-    [LK_QUALITY_DRAFT] = {10, 32, 24, 2e6f, 16, 256},
-    [LK_QUALITY_STANDARD] = {60, 256, 96, 8e6f, 192, 1024},
-    [LK_QUALITY_HIGH] = {256, 1024, 256, 128e6f, 192, 8192},
-};
+#include "base/jobs.h"
 
-const lk_effort *lk_effort_for(lk_quality quality) {
-    return &EFFORTS[quality];
+// Surveying a texel costs about as much as this many gather samples, on any device.
+static const double SAMPLES_PER_SURVEY = 2;
+
+void lk_fit_effort_to_deadline(lk_solver *solver) {
+    double surveys = (solver->deadline - lk_now()) / solver->survey_seconds;
+    solver->effort =
+        lk_effort_within(solver->effort, lk_max((float)(SAMPLES_PER_SURVEY * surveys), 1));
 }
 
-float lk_boost_for(const lk_effort *e, double work) {
-    return lk_clamp(e->small_job / (float)work, 1, e->most_boost);
+static bool is_late(const lk_solver *solver) {
+    return solver->deadline > 0 && lk_now() > solver->deadline;
 }
 
 float lk_power_of_two_below(float value) {
@@ -42,7 +43,7 @@ bool lk_run_sampler(lk_solver *solver, lk_kernel_id kernel, float samples, float
     float typical = lk_clamp(samples / per_run, 1, (float)runs);
     solver->params.samples = samples;
     solver->params.run_limit = per_run;
-    for (int run = 0; run < runs; run++) {
+    for (int run = 0; run < runs && (run == 0 || !is_late(solver)); run++) {
         solver->params.samples_taken = (float)run * per_run;
         lk_take_span(solver, &left, run + 1 < runs ? 0.9 / lk_max(typical - (float)run, 1) : 1);
         solver->params.seed += 0x61c88647u;
@@ -52,4 +53,37 @@ bool lk_run_sampler(lk_solver *solver, lk_kernel_id kernel, float samples, float
         solver->params.carry = 1;
     }
     return true;
+}
+
+// Each round is sized by the pace of the last. The first stops short, in case that has changed.
+static bool gather_against_clock(lk_solver *solver, lk_ration ration, float *taken) {
+    lk_span whole = solver->context->span;
+    double start = lk_now();
+    double seconds = fmax(ration.time_share * (solver->deadline - start), 1e-6);
+    double elapsed = 0;
+    do {
+        double planned = (seconds - elapsed) * (*taken > 0 ? 1 : 0.8);
+        float samples = lk_max((float)(solver->pace * planned / ration.demand), ration.least);
+        samples = lk_min(samples, ration.most - *taken);
+        double foreseen = solver->pace > 0 ? samples * ration.demand / solver->pace : 0;
+        solver->context->span =
+            lk_subspan(whole, elapsed / seconds, fmin((elapsed + foreseen) / seconds, 1));
+        if (!lk_run_sampler(solver, LK_KERNEL_gather, samples, ration.per_run)) {
+            return false;
+        }
+        *taken += samples;
+        double before = elapsed;
+        elapsed = lk_now() - start;
+        solver->pace = samples * ration.demand / fmax(elapsed - before, 1e-6);
+    } while (*taken < 0.999f * ration.most && elapsed < 0.95 * seconds);
+    return true;
+}
+
+bool lk_take_ration(lk_solver *solver, lk_ration ration, float *taken) {
+    *taken = solver->deadline > 0 ? 0 : ration.most;
+    bool done = solver->deadline > 0
+                    ? gather_against_clock(solver, ration, taken)
+                    : lk_run_sampler(solver, LK_KERNEL_gather, ration.most, ration.per_run);
+    solver->smooth_samples += *taken * ration.demand;
+    return done;
 }

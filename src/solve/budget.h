@@ -4,22 +4,9 @@
 
 #include "solve/solver.h"
 
-// How hard one quality tries. Counts of samples are for each unit of a texel's demand, which is 1
-// for a whole texel on a shadow edge, or for one whose single gather samples are 100 % noisy.
-typedef struct lk_effort {
-    float gather_samples;
-    float direct_rays; // shared between the lights that a texel is lit by
-    float lamp_budget;
-    // Small scenes are quick anyway, so they take more: up to `most_boost` times as many samples,
-    // until there are `small_job` of them.
-    float small_job, most_boost;
-    float reference_samples;
-} lk_effort;
-
-const lk_effort *lk_effort_for(lk_quality quality);
-
-// The factor on the samples of a pass that would take `work` of them in all.
-float lk_boost_for(const lk_effort *e, double work);
+// Lowers the effort to what the time left seems to allow. That sizes the passes which cannot watch
+// the clock.
+void lk_fit_effort_to_deadline(lk_solver *solver);
 
 float lk_power_of_two_below(float value);
 
@@ -29,5 +16,16 @@ bool lk_plan(lk_solver *solver, lk_kernel_id kernel, double *total);
 // Takes `samples` in as many runs as it needs. `per_run`, a power of two, bounds the work of one
 // item, and so the length of a GPU launch. Only the first run applies params.carry.
 bool lk_run_sampler(lk_solver *solver, lk_kernel_id kernel, float samples, float per_run);
+
+// Gather samples, for each unit of a `demand` that is summed over the texels.
+typedef struct lk_ration {
+    double demand;
+    float least, most;
+    float per_run;
+    double time_share; // of what is left until the deadline
+} lk_ration;
+
+// Takes the most samples, or under a deadline as many as fit. Gives their number.
+bool lk_take_ration(lk_solver *solver, lk_ration ration, float *taken);
 
 #endif

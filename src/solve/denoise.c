@@ -13,8 +13,7 @@ static bool polish(lk_solver *solver) {
 }
 
 bool lk_denoise(lk_solver *solver, bool final) {
-    lk_span left = solver->context->span;
-    lk_take_span(solver, &left, 0);
+    solver->context->span.start = solver->context->span.end;
 
     bool done = true;
     for (int level = 1; done && level < LK_LEVELS; level++) {

@@ -23,16 +23,16 @@ bool lk_sample_direct(lk_solver *solver, float samples, bool planned) {
            lk_run_sampler(solver, LK_KERNEL_direct, samples, lk_power_of_two_below(per_run));
 }
 
-bool lk_start_direct(lk_solver *solver, const lk_effort *e) {
+bool lk_start_direct(lk_solver *solver) {
     float lights = lk_max(lk_lights_per_sample(solver), 1);
-    float rays = e->direct_rays / 64;
-    rays *= lk_boost_for(e, 4.0 * rays * solver->params.texel_count);
+    float rays = solver->effort.samples / 15;
+    rays *= lk_boost_for(&solver->effort, 4.0 * rays * solver->params.texel_count);
     solver->params.even_samples =
         lk_power_of_two_below(lk_clamp(rays / lights, 1, MOST_EVEN_SAMPLES));
     return lk_sample_direct(solver, solver->params.even_samples, false);
 }
 
-bool lk_refine_hot_spots(lk_solver *solver, const lk_effort *e) {
+bool lk_refine_hot_spots(lk_solver *solver) {
     double flux = 0;
     double demand = 0;
     if (!lk_plan(solver, LK_KERNEL_measure, &flux) || flux == 0) {
@@ -44,18 +44,18 @@ bool lk_refine_hot_spots(lk_solver *solver, const lk_effort *e) {
         return !lk_failed(solver->context);
     }
     // However many there are, they cost no more than a small scene.
-    float affordable = e->small_job / ((float)demand * lk_lights_per_sample(solver));
+    float affordable = solver->effort.small_job / ((float)demand * lk_lights_per_sample(solver));
     return lk_sample_direct(solver, lk_clamp(affordable, 16, HOT_SPOT_SAMPLES), true);
 }
 
-bool lk_refine_direct(lk_solver *solver, const lk_effort *e) {
+bool lk_refine_direct(lk_solver *solver) {
     float lights = lk_lights_per_sample(solver);
     double demand = 0;
     if (lights == 0 || !lk_plan(solver, LK_KERNEL_plan_direct, &demand)) {
         return !lk_failed(solver->context);
     }
     // With many lamps each shadow is a small part of the light, so fewer samples will do.
-    float samples = e->direct_rays / 4 / sqrtf(lights);
-    samples *= lk_min(lk_boost_for(e, samples * lights * demand), 8);
+    float samples = solver->effort.samples / sqrtf(lights);
+    samples *= lk_min(lk_boost_for(&solver->effort, samples * lights * demand), 8);
     return lk_sample_direct(solver, lk_max(samples, 2 * solver->params.even_samples), true);
 }

@@ -35,44 +35,43 @@ static bool reserve_for_passes(lk_solver *solver) {
            lk_device_reserve(device, LK_ARRAY_denoised, nodes);
 }
 
-static void choose_lamp_budget(lk_solver *solver, const lk_effort *e) {
+static void choose_lamp_budget(lk_solver *solver) {
+    float budget = lk_clamp(1.6f * solver->effort.samples, 24, 256);
     // A budget too large to run out lights every point by every lamp.
-    bool all = (float)solver->params.lighting.lamp_count <= e->lamp_budget;
-    solver->params.lamp_budget = all ? 1e20f : e->lamp_budget;
+    bool all = (float)solver->params.lighting.lamp_count <= budget;
+    solver->params.lamp_budget = all ? 1e20f : budget;
 }
 
-bool lk_run_cached_passes(lk_solver *solver, lk_quality quality) {
-    const lk_effort *e = lk_effort_for(quality);
-    choose_lamp_budget(solver, e);
+bool lk_run_cached_passes(lk_solver *solver) {
+    choose_lamp_budget(solver);
     solver->params.filtered = true;
     double direct_share = lk_min(0.02f + 0.003f * lk_lights_per_sample(solver), 0.2f);
     lk_span left = solver->context->span;
     lk_take_span(solver, &left, 0.01);
     bool done = reserve_for_passes(solver) && lk_run_on_texels(solver, LK_KERNEL_albedo);
     lk_take_span(solver, &left, direct_share);
-    done = done && lk_start_direct(solver, e);
+    done = done && lk_start_direct(solver);
     lk_take_span(solver, &left, 0.01);
-    done = done && lk_refine_hot_spots(solver, e);
+    done = done && lk_refine_hot_spots(solver);
     lk_take_span(solver, &left, 0.08);
-    done = done && lk_scout(solver, e);
+    done = done && lk_scout(solver);
     lk_take_span(solver, &left, direct_share);
-    done = done && measure_dim_light(solver) && lk_refine_direct(solver, e);
+    done = done && measure_dim_light(solver) && lk_refine_direct(solver);
     // A second round follows thin shadows and sunbeams into the texels where they were missed.
     lk_take_span(solver, &left, direct_share / 2);
-    done = done && lk_refine_direct(solver, e);
+    done = done && lk_refine_direct(solver);
     solver->context->span = left;
-    return done && lk_gather(solver, e);
+    return done && lk_gather(solver);
 }
 
-bool lk_run_reference_passes(lk_solver *solver, lk_quality quality) {
-    const lk_effort *e = lk_effort_for(quality);
-    choose_lamp_budget(solver, e);
+bool lk_run_reference_passes(lk_solver *solver) {
+    choose_lamp_budget(solver);
     size_t texels = solver->params.texel_count;
     lk_span left = solver->context->span;
     lk_take_span(solver, &left, 0.1);
     bool done = lk_device_reserve(solver->device, LK_ARRAY_direct, texels) &&
                 lk_device_reserve(solver->device, LK_ARRAY_gathered, texels) &&
-                lk_sample_direct(solver, e->reference_samples / 16, false);
+                lk_sample_direct(solver, lk_max(solver->effort.samples / 16, 1), false);
     solver->context->span = left;
-    return done && lk_trace_paths(solver, e->reference_samples);
+    return done && lk_trace_paths(solver);
 }

@@ -6,8 +6,8 @@
 
 // Both give each texel its `direct` and `gathered` light. The first also gives the `denoised`
 // light, and needs the pyramid and the guides.
-bool lk_run_cached_passes(lk_solver *solver, lk_quality quality);
-bool lk_run_reference_passes(lk_solver *solver, lk_quality quality);
+bool lk_run_cached_passes(lk_solver *solver);
+bool lk_run_reference_passes(lk_solver *solver);
 
 // The shadow rays of one sample of direct light, at most.
 float lk_lights_per_sample(const lk_solver *solver);
@@ -16,22 +16,22 @@ float lk_lights_per_sample(const lk_solver *solver);
 bool lk_sample_direct(lk_solver *solver, float samples, bool planned);
 
 // A few samples for every texel.
-bool lk_start_direct(lk_solver *solver, const lk_effort *e);
+bool lk_start_direct(lk_solver *solver);
 
 // Many for the texels whose bounce could light a room.
-bool lk_refine_hot_spots(lk_solver *solver, const lk_effort *e);
+bool lk_refine_hot_spots(lk_solver *solver);
 
 // More at shadow edges. Needs params.dim_light.
-bool lk_refine_direct(lk_solver *solver, const lk_effort *e);
+bool lk_refine_direct(lk_solver *solver);
 
 // Whole paths from one texel of each small cluster give the cache all bounces without bias.
 // Every cluster on the top level gets some, so that none is ever left without light.
-bool lk_scout(lk_solver *solver, const lk_effort *e);
+bool lk_scout(lk_solver *solver);
 
 // The passes that read the cache.
-bool lk_gather(lk_solver *solver, const lk_effort *e);
+bool lk_gather(lk_solver *solver);
 
 // Plain paths from every texel.
-bool lk_trace_paths(lk_solver *solver, float samples);
+bool lk_trace_paths(lk_solver *solver);
 
 #endif

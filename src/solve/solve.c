@@ -1,130 +1,161 @@
+// Solves the parts in turn, blends their light and paints it into the atlases.
 #include "solve/solve.h"
 
 #include "base/jobs.h"
-#include "solve/passes.h"
+#include "solve/parts.h"
+#include "solve/solver.h"
 
-static const lk_repair_step REPAIR_STEPS[] = {
-    LK_REPAIR_ROOMS, LK_REPAIR_ROOMS, LK_REPAIR_BURIED, LK_REPAIR_BURIED, LK_REPAIR_LEAKS,
+enum {
+    GRAIN = 1 << 14,
+    DEFAULT_PART_TEXELS = 5000000, // about 1.5 GB
+    SMALLEST_PART = 10000,
 };
 
-// Nodes are numbered in 32 bits, and each level can have as many as there are texels.
-static const uint32_t MAX_TEXELS = UINT32_MAX / (LK_LEVELS + 1);
+typedef struct result {
+    lk_vec3 light;
+    float area; // less what a wall parts from the texel's anchor
+} result;
 
-// The survey, with the pyramid and guides unless the bake is a plain reference.
-static bool arrange_texels(lk_solver *solver, bool reference) {
-    lk_span left = solver->context->span;
-    uint64_t *keys = LK_NEW(solver->context, &solver->arena, uint64_t, solver->params.texel_count);
-    lk_take_span(solver, &left, 0.55);
-    bool done = keys && lk_survey_texels(solver, keys);
-    solver->context->span = left;
-    done =
-        done && (reference || (lk_assign_guides(solver, keys) && lk_build_pyramid(solver, keys)));
-    lk_release(&solver->arena, keys);
+typedef struct blender {
+    lk_solver base; // with the lights; each part starts from a copy
+    const lk_solve_options *options;
+    lk_coverage *coverage;
+    lk_span span;
+    result *results; // for each texel of the whole coverage, whose flags are set too
+    lk_solve_report *report;
+
+    const lk_part *part;
+    const lk_solver *solver;
+    const lk_finished *finished;
+    _Atomic uint64_t buried; // in 256ths, since parts share texels
+
+    lk_lightmaps *lightmaps;
+    uint8_t *touched;
+} blender;
+
+static bool is_buried(lk_texel texel, lk_finished finished) {
+    bool unlit = finished.standing == LK_STANDING_DOUBTFUL && lk_largest(finished.light) == 0;
+    return unlit || finished.standing == LK_STANDING_FILLED || (texel.flags & LK_TEXEL_MOVED);
+}
+
+static void blend_members(void *data, size_t begin, size_t end) {
+    blender *b = data;
+    uint64_t buried = 0;
+    for (size_t i = begin; i < end; i++) {
+        lk_member member = b->part->members[i];
+        lk_texel *whole = &b->coverage->texels[member.texel];
+        uint32_t index = b->solver->pixel_texels[whole->pixel];
+        lk_texel solved = b->solver->coverage->texels[index];
+        lk_finished finished = b->finished[index];
+        result *sum = &b->results[member.texel];
+        sum->light = lk_add_scaled(sum->light, finished.light, member.weight);
+        // The survey gives the same answer in every part.
+        sum->area = solved.area;
+        whole->flags = solved.flags;
+        buried += is_buried(solved, finished) ? (uint64_t)lroundf(256 * member.weight) : 0;
+    }
+    atomic_fetch_add(&b->buried, buried);
+}
+
+static bool release_part_arrays(lk_device *device) {
+    static const lk_array_id arrays[] = {LK_TEXEL_ARRAYS(LK_ARRAY_ID) LK_SOLVER_ARRAYS(LK_ARRAY_ID)};
+    return lk_release_arrays(device, arrays, LK_COUNT_OF(arrays));
+}
+
+static bool solve_part(void *data, const lk_part *part) {
+    blender *b = data;
+    lk_context *context = b->base.context;
+    double share = part->span.end - part->span.start;
+    lk_coverage coverage = {0};
+    lk_solver solver = b->base;
+    solver.arena = (lk_arena){0};
+    solver.coverage = &coverage;
+    solver.params.texel_count = part->count;
+    solver.effort = lk_effort_for(b->options, share);
+    solver.is_whole = part->count == b->coverage->texel_count;
+    if (b->options->deadline > 0) {
+        double now = lk_now();
+        solver.deadline = now + (b->options->deadline - now) * share / (1 - part->span.start);
+    }
+    context->span = lk_subspan(b->span, part->span.start, part->span.end);
+
+    b->part = part;
+    b->solver = &solver;
+    b->finished = lk_cover_part(context, b->coverage, part, &coverage)
+                      ? lk_solve_part(&solver, b->options->reference)
+                      : NULL;
+    bool done = release_part_arrays(solver.device) && b->finished &&
+                lk_parallel_for(context, part->count, GRAIN, blend_members, b);
+    b->report->parts++;
+    b->report->samples += share * solver.smooth_samples / part->count;
+    lk_arena_free(&solver.arena);
+    lk_arena_free(&coverage.arena);
     return done;
 }
 
-static bool release_arrays(lk_device *device, const lk_array_id *arrays, size_t count) {
-    bool released = true;
-    for (size_t i = 0; i < count; i++) {
-        released = lk_device_reserve(device, arrays[i], 0) && released;
+static bool solve_parts(blender *b) {
+    const lk_solver *base = &b->base;
+    uint32_t fitting = lk_part_capacity(lk_device_memory_of(base->device), base->world->pixel_count);
+    if (fitting < SMALLEST_PART) {
+        return lk_fail(base->context, LK_ERROR_DEVICE,
+                       "%s has too little memory for this scene's triangles, textures and atlases; "
+                       "use the CPU or a larger texel size",
+                       lk_device_describe(base->device)->name);
     }
-    return released;
+    uint32_t wanted = b->options->part_texels ? b->options->part_texels : DEFAULT_PART_TEXELS;
+    return b->coverage->texel_count == 0 ||
+           lk_visit_parts(base->context, base->world, b->coverage,
+                          wanted < fitting ? wanted : fitting, solve_part, b);
 }
-
-// Returns each texel's finished light.
-static const lk_finished *finish_texels(lk_solver *solver) {
-    static const lk_array_id spent[] = {LK_ARRAY_cache,  LK_ARRAY_albedos,
-                                        LK_ARRAY_links,  LK_ARRAY_predicted,
-                                        LK_ARRAY_guides, LK_ARRAY_guide_counts};
-    size_t count = solver->params.texel_count;
-    if (!release_arrays(solver->device, spent, LK_COUNT_OF(spent))) {
-        return NULL;
-    }
-    lk_span left = solver->context->span;
-    lk_take_span(solver, &left, 0.3);
-    lk_finished *finished = LK_NEW(solver->context, &solver->arena, lk_finished, 2 * count);
-    bool done = finished &&
-                lk_device_share(solver->device, LK_ARRAY_finished, finished, 2 * count) &&
-                lk_run_on_texels(solver, LK_KERNEL_combine);
-    for (size_t step = 0; done && step < LK_COUNT_OF(REPAIR_STEPS); step++) {
-        lk_take_span(solver, &left, 0.3);
-        solver->params.repair_step = REPAIR_STEPS[step];
-        done = lk_run_on_texels(solver, LK_KERNEL_repair);
-        solver->params.copy = 1 - solver->params.copy;
-    }
-    done = done && lk_device_fetch(solver->device, LK_ARRAY_finished);
-    return done ? finished + solver->params.copy * count : NULL;
-}
-
-typedef struct painter {
-    lk_context *context;
-    const lk_texel *texels;
-    const lk_finished *finished;
-    lk_lightmaps *lightmaps;
-    uint8_t *touched;
-    atomic_uint buried;
-} painter;
 
 static void paint_texels(void *data, size_t begin, size_t end) {
-    painter *p = data;
-    unsigned buried = 0;
+    const blender *b = data;
     for (size_t i = begin; i < end; i++) {
-        lk_texel texel = p->texels[i];
-        lk_finished finished = p->finished[i];
-        if (!isfinite(lk_brightness(finished.light))) {
-            lk_fail(p->context, LK_ERROR_INPUT, "the light is too strong to compute");
+        lk_texel texel = b->coverage->texels[i];
+        result sum = b->results[i];
+        if (!isfinite(lk_brightness(sum.light))) {
+            lk_fail(b->base.context, LK_ERROR_INPUT, "the light is too strong to compute");
             return;
         }
-        memcpy(&p->lightmaps->pixels[3 * (size_t)texel.pixel], &finished.light, sizeof(lk_vec3));
-        p->lightmaps->coverage[texel.pixel] = lk_min(texel.area, 1);
-        p->touched[texel.pixel] = texel.flags != 0;
-        bool unlit = finished.standing == LK_STANDING_DOUBTFUL && lk_largest(finished.light) == 0;
-        buried +=
-            unlit || finished.standing == LK_STANDING_FILLED || (texel.flags & LK_TEXEL_MOVED);
+        memcpy(&b->lightmaps->pixels[3 * (size_t)texel.pixel], &sum.light, sizeof sum.light);
+        b->lightmaps->coverage[texel.pixel] = lk_min(sum.area, 1);
+        b->touched[texel.pixel] = texel.flags != 0;
     }
-    atomic_fetch_add(&p->buried, buried);
 }
 
-static bool paint_lightmaps(const lk_solver *solver, painter *p) {
-    size_t count = solver->world->pixel_count;
-    lk_arena *arena = &p->lightmaps->arena;
-    p->lightmaps->pixels = LK_NEW(solver->context, arena, float, 3 * count);
-    p->lightmaps->coverage = LK_NEW(solver->context, arena, float, count);
-    p->touched = LK_NEW(solver->context, arena, uint8_t, count);
-    return lk_parallel_for(solver->context, solver->params.texel_count, 1 << 14, paint_texels, p);
+static bool paint_lightmaps(blender *b) {
+    lk_context *context = b->base.context;
+    size_t count = b->base.world->pixel_count;
+    lk_arena *arena = &b->lightmaps->arena;
+    b->lightmaps->pixels = LK_NEW(context, arena, float, 3 * count);
+    b->lightmaps->coverage = LK_NEW(context, arena, float, count);
+    b->touched = LK_NEW(context, arena, uint8_t, count);
+    return lk_parallel_for(context, b->coverage->texel_count, GRAIN, paint_texels, b);
 }
 
 bool lk_solve(lk_context *context, lk_device *device, const lk_scene_data *scene,
               const lk_world *world, lk_coverage *coverage, const lk_solve_options *options,
               lk_lightmaps *lightmaps, uint8_t **touched, lk_solve_report *report) {
-    if (coverage->texel_count > MAX_TEXELS) {
-        return lk_fail(context, LK_ERROR_INPUT,
-                       "the scene covers %u texels and the limit is %u; use a larger texel size",
-                       coverage->texel_count, MAX_TEXELS);
-    }
-    lk_solver solver = {.context = context, .device = device, .world = world, .coverage = coverage};
-    solver.params.texel_size = world->texel_size;
-    solver.params.texel_count = coverage->texel_count;
     *report = (lk_solve_report){0};
+    blender b = {
+        .base = {.context = context, .device = device, .world = world},
+        .options = options,
+        .coverage = coverage,
+        .span = context->span,
+        .report = report,
+        .lightmaps = lightmaps,
+    };
+    b.base.params.texel_size = world->texel_size;
+    b.results = LK_NEW(context, &b.base.arena, result, coverage->texel_count);
+    bool done = b.results && lk_load_lights(&b.base, scene) && solve_parts(&b);
 
-    lk_span left = context->span;
-    lk_take_span(&solver, &left, options->reference ? 0.01 : 0.2);
-    bool done = lk_load_lights(&solver, scene) && arrange_texels(&solver, options->reference);
-    lk_take_span(&solver, &left, 0.99);
-    done = done && (options->reference ? lk_run_reference_passes
-                                       : lk_run_cached_passes)(&solver, options->quality);
-    context->span = left;
-    painter p = {.context = context, .lightmaps = lightmaps};
-    p.finished = done ? finish_texels(&solver) : NULL;
-    p.texels = coverage->texels;
-
-#define ARRAY_ID(type, name) LK_ARRAY_##name,
-    static const lk_array_id all[] = {LK_LIGHT_ARRAYS(ARRAY_ID) LK_TEXEL_ARRAYS(ARRAY_ID)
-                                          LK_SOLVER_ARRAYS(ARRAY_ID)};
-    done =
-        release_arrays(device, all, LK_COUNT_OF(all)) && p.finished && paint_lightmaps(&solver, &p);
-    *touched = p.touched;
-    report->buried_texels = atomic_load(&p.buried);
-    lk_arena_free(&solver.arena);
+    static const lk_array_id light_arrays[] = {LK_LIGHT_ARRAYS(LK_ARRAY_ID)};
+    done = lk_release_arrays(device, light_arrays, LK_COUNT_OF(light_arrays)) && done;
+    lk_release(&coverage->arena, coverage->sites);
+    coverage->sites = NULL;
+    done = done && paint_lightmaps(&b);
+    *touched = b.touched;
+    report->buried_texels = (uint32_t)(atomic_load(&b.buried) / 256);
+    lk_arena_free(&b.base.arena);
     return done;
 }

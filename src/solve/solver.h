@@ -1,8 +1,8 @@
-// What the steps of one solve share. Each step runs on the device and leaves its arrays there.
+// What the steps that solve one part share. Each step runs on the device and leaves its arrays there.
 #ifndef LK_SOLVE_SOLVER_H
 #define LK_SOLVE_SOLVER_H
 
-#include "solve/solve.h"
+#include "solve/effort.h"
 
 typedef struct lk_solver {
     lk_context *context;
@@ -11,7 +11,15 @@ typedef struct lk_solver {
     lk_coverage *coverage;
     lk_arena arena;
     lk_params params;
+    bool is_whole; // no other part exists, so the cache covers the scene
 
+    lk_effort effort;
+    double deadline;       // for the last sample, on lk_now's clock. 0: none
+    double survey_seconds; // a first measure of the device's speed
+    double pace;           // gather samples in a second. 0: not yet known
+    double smooth_samples; // taken so far
+
+    uint32_t *pixel_texels;
     uint32_t level_starts[LK_LEVELS + 1]; // in `nodes`
     lk_node *nodes;
     lk_cluster *clusters;
@@ -23,6 +31,11 @@ typedef struct lk_solver {
 // Gives the device the suns, lamps, emitters and sky, and sets params.lighting.
 bool lk_load_lights(lk_solver *solver, const lk_scene_data *scene);
 bool lk_load_sky(lk_solver *solver, const lk_scene_sky *sky);
+
+// Returns the finished light of each texel of the coverage, which it reorders.
+const lk_finished *lk_solve_part(lk_solver *solver, bool reference);
+
+bool lk_release_arrays(lk_device *device, const lk_array_id *arrays, size_t count);
 
 // Finds touched and enclosed texels, and sorts the texels by place. `keys` gets their Z-order keys.
 bool lk_survey_texels(lk_solver *solver, uint64_t *keys);

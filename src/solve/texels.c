@@ -70,6 +70,7 @@ static bool sort_texels(lk_solver *solver, uint64_t *keys) {
     lk_release(&solver->coverage->arena, solver->coverage->texels);
     solver->coverage->texels = s.texels;
     solver->nodes = s.nodes;
+    solver->pixel_texels = s.pixel_texels;
     return !lk_failed(context) && share_texels(solver) &&
            lk_device_share(solver->device, LK_ARRAY_pixel_texels, s.pixel_texels, pixel_count);
 }
@@ -77,10 +78,14 @@ static bool sort_texels(lk_solver *solver, uint64_t *keys) {
 bool lk_survey_texels(lk_solver *solver, uint64_t *keys) {
     const lk_coverage *coverage = solver->coverage;
     solver->nodes = LK_NEW(solver->context, &solver->arena, lk_node, coverage->texel_count);
-    return solver->nodes && share_texels(solver) &&
-           lk_device_share(solver->device, LK_ARRAY_sites, coverage->sites, coverage->site_count) &&
-           lk_run_on_texels(solver, LK_KERNEL_survey) &&
-           lk_device_fetch(solver->device, LK_ARRAY_texels) &&
+    if (!solver->nodes || !share_texels(solver) ||
+        !lk_device_share(solver->device, LK_ARRAY_sites, coverage->sites, coverage->site_count)) {
+        return false;
+    }
+    double start = lk_now();
+    bool surveyed = lk_run_on_texels(solver, LK_KERNEL_survey);
+    solver->survey_seconds = lk_now() - start;
+    return surveyed && lk_device_fetch(solver->device, LK_ARRAY_texels) &&
            lk_device_fetch(solver->device, LK_ARRAY_nodes) && sort_texels(solver, keys);
 }
 
