@@ -67,7 +67,7 @@ LK_FUNCTION void lk_kernel_cache(const lk_data *data, uint32_t index) {
 }
 
 // Starts the reads of all lanes together, so that they wait for memory once and not in turn.
-LK_LANE_FUNCTION void lk_prefetch_cache(const lk_data *data, const lk_hit *hits) {
+LK_INLINE void lk_prefetch_cache(const lk_data *data, const lk_hit *hits) {
     for (uint32_t lane = 0; lane < LK_LANES; lane++) {
         lk_prefetch(&data->surfaces[hits[lane].triangle == LK_NONE ? 0 : hits[lane].triangle]);
     }

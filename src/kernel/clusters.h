@@ -50,7 +50,7 @@ LK_FUNCTION void lk_kernel_join(const lk_data *data, uint32_t item) {
 }
 
 // How much a cluster's light says about a point, from 0 to 1. `reach` is in cluster spacings.
-LK_FUNCTION float lk_affinity(const lk_data *data, lk_vec3 way, lk_vec3 normal,
+LK_INLINE float lk_affinity(const lk_data *data, lk_vec3 way, lk_vec3 normal,
                               uint32_t other_normal, float reach) {
     float inverse = 1.0f / lk_square(reach * data->params.spacing);
     float height = lk_dot(way, normal);
@@ -78,46 +78,85 @@ LK_FUNCTION void lk_offer_candidate(lk_candidates *best, uint32_t node, float sc
     best->scores[place] = score;
 }
 
-LK_FUNCTION lk_candidates lk_find_candidates(const lk_data *data, uint32_t node) {
-    uint32_t home = data->clusters[node - data->params.texel_count].cell;
-    lk_cell centre = data->cells[home];
-    lk_vec3 position = data->nodes[node].position;
-    lk_vec3 normal = lk_unpack_facing(data->nodes[node].normal);
-    lk_candidates best;
-    best.count = 0;
-    for (uint32_t i = 0; i < 27; i++) {
-        uint32_t x = i % 3;
-        uint32_t y = i / 3 % 3;
-        uint32_t z = i / 9;
-        uint32_t cell =
-            i == 13 ? home
-                    : *lk_cell_slot(data, centre.x + x - 1, centre.y + y - 1, centre.z + z - 1);
-        uint32_t first = cell == LK_NONE ? 0 : data->cells[cell].first_node;
-        uint32_t end = cell == LK_NONE ? 0 : first + data->cells[cell].node_count;
-        for (uint32_t other = first; other < end; other++) {
-            LK_GLOBAL const lk_node *candidate = &data->nodes[other];
-            lk_vec3 way = lk_sub(candidate->position, position);
-            float affinity = lk_affinity(data, way, normal, candidate->normal, 2.2f);
-            if (affinity > 0.02f && other != node) {
-                lk_offer_candidate(&best, other, affinity * sqrtf(candidate->area));
-            }
-        }
+// Clusters of one cell, which look for their neighbours together.
+typedef struct lk_seekers {
+    uint32_t first, count;
+    float x[LK_LANES], y[LK_LANES], z[LK_LANES];
+    float normal_x[LK_LANES], normal_y[LK_LANES], normal_z[LK_LANES];
+    lk_candidates best[LK_LANES];
+} lk_seekers;
+
+LK_FUNCTION void lk_start_seeking(const lk_data *data, lk_seekers *seekers) {
+    for (uint32_t lane = 0; lane < LK_LANES; lane++) {
+        lk_node node = data->nodes[seekers->first + (lane < seekers->count ? lane : 0)];
+        lk_vec3 normal = lk_unpack_facing(node.normal);
+        seekers->x[lane] = node.position.x;
+        seekers->y[lane] = node.position.y;
+        seekers->z[lane] = node.position.z;
+        seekers->normal_x[lane] = normal.x;
+        seekers->normal_y[lane] = normal.y;
+        seekers->normal_z[lane] = normal.z;
+        seekers->best[lane].count = 0;
     }
-    return best;
 }
 
-// Finds a cluster's neighbours.
-LK_FUNCTION void lk_kernel_link(const lk_data *data, uint32_t node) {
-    lk_candidates best = lk_find_candidates(data, node);
+LK_FUNCTION void lk_show_candidate(const lk_data *data, lk_seekers *seekers, uint32_t index) {
+    lk_node candidate = data->nodes[index];
+    float affinities[LK_LANES];
+    uint32_t interested = 0;
+    LK_FOR_LANES (lane) {
+        lk_vec3 way = lk_sub(candidate.position,
+                             lk_vec(seekers->x[lane], seekers->y[lane], seekers->z[lane]));
+        lk_vec3 normal =
+            lk_vec(seekers->normal_x[lane], seekers->normal_y[lane], seekers->normal_z[lane]);
+        affinities[lane] = lk_affinity(data, way, normal, candidate.normal, 2.2f);
+        interested |= affinities[lane] > 0.02f && lane < seekers->count ? 1u << lane : 0;
+    }
+    for (; interested; interested &= interested - 1) {
+        uint32_t lane = lk_lowest_bit(interested);
+        if (index != seekers->first + lane) {
+            lk_offer_candidate(&seekers->best[lane], index,
+                               affinities[lane] * sqrtf(candidate.area));
+        }
+    }
+}
+
+LK_FUNCTION void lk_keep_links(const lk_data *data, uint32_t node, const lk_candidates *best) {
     LK_GLOBAL uint32_t *links = data->links + (size_t)(node - data->params.texel_count) * LK_LINKS;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < best.count; i++) {
-        if (lk_nodes_connected(data, node, best.nodes[i], data->params.spacing)) {
-            links[count++] = best.nodes[i];
+    for (uint32_t i = 0; i < best->count; i++) {
+        if (lk_nodes_connected(data, node, best->nodes[i], data->params.spacing)) {
+            links[count++] = best->nodes[i];
         }
     }
     while (count < LK_LINKS) {
         links[count++] = LK_NONE;
+    }
+}
+
+// Finds a cluster's neighbours. The first of each LK_LANES clusters in a cell does so for them all.
+LK_FUNCTION void lk_kernel_link(const lk_data *data, uint32_t node) {
+    uint32_t home = data->clusters[node - data->params.texel_count].cell;
+    lk_cell centre = data->cells[home];
+    if ((node - centre.first_node) % LK_LANES != 0) {
+        return;
+    }
+    uint32_t left = centre.first_node + centre.node_count - node;
+    lk_seekers seekers;
+    seekers.first = node;
+    seekers.count = left < LK_LANES ? left : LK_LANES;
+    lk_start_seeking(data, &seekers);
+    for (uint32_t i = 0; i < 27; i++) {
+        uint32_t x = centre.x + i % 3 - 1;
+        uint32_t y = centre.y + i / 3 % 3 - 1;
+        uint32_t z = centre.z + i / 9 - 1;
+        uint32_t cell = i == 13 ? home : *lk_cell_slot(data, x, y, z);
+        for (uint32_t j = 0; cell != LK_NONE && j < data->cells[cell].node_count; j++) {
+            lk_show_candidate(data, &seekers, data->cells[cell].first_node + j);
+        }
+    }
+    for (uint32_t lane = 0; lane < seekers.count; lane++) {
+        lk_keep_links(data, node + lane, &seekers.best[lane]);
     }
 }
 

@@ -91,6 +91,7 @@ typedef enum lk_cache_use {
 typedef enum lk_repair_step {
     LK_REPAIR_ROOMS,
     LK_REPAIR_BURIED,
+    LK_REPAIR_OUTLOOKS,
     LK_REPAIR_LEAKS,
 } lk_repair_step;
 

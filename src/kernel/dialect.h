@@ -11,7 +11,7 @@ typedef uint uint32_t;
 typedef ulong uint64_t;
 
 #define LK_FUNCTION static inline
-#define LK_LANE_FUNCTION static inline
+#define LK_INLINE static inline
 #define LK_GLOBAL __global
 #define LK_CHECK_SIZE(type, size) typedef char type##_has_its_size[sizeof(type) == (size) ? 1 : -1]
 
@@ -33,6 +33,7 @@ typedef ulong uint64_t;
 #define lk_bits_float as_float
 #define lk_atomic_add atomic_add
 #define lk_prefetch(address)
+#define lk_leading_zeros clz
 
 #else
 
@@ -43,8 +44,9 @@ typedef ulong uint64_t;
 #include <string.h>
 
 #define LK_FUNCTION static inline
-// For what LK_FOR_LANES loops call: a call that is left in keeps the loop from vectorising.
-#define LK_LANE_FUNCTION static inline __attribute__((always_inline))
+// For what inner loops call: a call that is left in keeps LK_FOR_LANES from vectorising, and
+// computes results that its caller does not need.
+#define LK_INLINE static inline __attribute__((always_inline))
 #define LK_GLOBAL
 #define LK_CHECK_SIZE(type, size) _Static_assert(sizeof(type) == (size), "the size of " #type)
 
@@ -65,6 +67,7 @@ LK_FUNCTION float lk_bits_float(uint32_t bits) {
 }
 
 #define lk_prefetch __builtin_prefetch
+#define lk_leading_zeros __builtin_clz
 
 #define lk_atomic_add(sum, value)                                                                  \
     atomic_fetch_add_explicit((_Atomic uint32_t *)(sum), value, memory_order_relaxed)

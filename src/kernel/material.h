@@ -37,7 +37,7 @@ LK_FUNCTION uint32_t lk_wrap_index(int32_t index, uint32_t size, bool repeats) {
     return (uint32_t)index;
 }
 
-LK_FUNCTION lk_rgba lk_read_texture(const lk_data *data, lk_texture texture, lk_vec2 uv) {
+LK_INLINE lk_rgba lk_read_texture(const lk_data *data, lk_texture texture, lk_vec2 uv) {
     uint32_t flags = texture.flags;
     float x = lk_wrap(uv.x, flags & LK_TEXTURE_CLAMP_U, flags & LK_TEXTURE_MIRROR_U);
     float y = lk_wrap(uv.y, flags & LK_TEXTURE_CLAMP_V, flags & LK_TEXTURE_MIRROR_V);
@@ -81,7 +81,7 @@ LK_FUNCTION float lk_vertex_channel(LK_GLOBAL const lk_paint *paint, int channel
 }
 
 // Factor × texture × vertex colour.
-LK_FUNCTION lk_rgba lk_base_color_at(const lk_data *data, uint32_t triangle, float u, float v) {
+LK_INLINE lk_rgba lk_base_color_at(const lk_data *data, uint32_t triangle, float u, float v) {
     LK_GLOBAL const lk_material *material = lk_material_of(data, triangle);
     lk_rgba base = {material->base_color, material->alpha};
     if (data->shadings[triangle].paint == LK_NONE) {
@@ -107,13 +107,17 @@ typedef struct lk_response {
     float presence;    // 0 in a hole, else 1 or a blended surface's alpha
 } lk_response;
 
+// The slack keeps rounding in the filter from cutting holes where alpha equals the cutoff.
+LK_FUNCTION bool lk_is_hole(LK_GLOBAL const lk_material *material, float alpha) {
+    return (material->flags & LK_MATERIAL_MASKED) && alpha < material->alpha_cutoff - 1e-6f;
+}
+
 LK_FUNCTION lk_response lk_response_at(const lk_data *data, uint32_t triangle, float u, float v) {
     LK_GLOBAL const lk_material *material = lk_material_of(data, triangle);
     lk_rgba base = lk_base_color_at(data, triangle, u, v);
     lk_response response;
     response.presence = material->flags & LK_MATERIAL_BLENDED ? base.alpha : 1.0f;
-    // The slack keeps rounding in the filter from cutting holes where alpha equals the cutoff.
-    if ((material->flags & LK_MATERIAL_MASKED) && base.alpha < material->alpha_cutoff - 1e-6f) {
+    if (lk_is_hole(material, base.alpha)) {
         response.presence = 0.0f;
     }
     response.reflected = lk_scale(base.color, response.presence * (1.0f - material->transmission));
@@ -148,6 +152,11 @@ LK_FUNCTION lk_blocking lk_blocking_at(const lk_data *data, uint32_t triangle, f
     uint32_t flags = lk_material_of(data, triangle)->flags;
     if (!(flags & (LK_MATERIAL_MASKED | LK_MATERIAL_BLENDED))) {
         return flags & LK_MATERIAL_SHEER ? LK_SHEER : LK_SOLID;
+    }
+    if (!(flags & LK_MATERIAL_SHEER)) {
+        // Foliage is common, and needs no colour to be read.
+        float alpha = lk_base_color_at(data, triangle, u, v).alpha;
+        return lk_is_hole(lk_material_of(data, triangle), alpha) ? LK_CLEAR : LK_SOLID;
     }
     lk_response response = lk_response_at(data, triangle, u, v);
     if (response.presence == 0.0f) {

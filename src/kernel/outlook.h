@@ -47,40 +47,55 @@ LK_FUNCTION uint32_t lk_enclosure(const lk_data *data, lk_vec3 origin, lk_vec3 f
     return LK_TEXEL_ENCLOSED | (3 * distant > backs ? LK_TEXEL_ROOMY : 0);
 }
 
+// Counts of LK_OUTLOOK_RAYS rays.
 typedef struct lk_outlook {
-    float room;  // the share of rays that travel a few texels
-    float backs; // the share that end on the back of something solid
-    float sky;   // the light that the others bring
+    uint32_t room;    // that travel a few texels
+    uint32_t backs;   // that end on the back of something solid
+    uint32_t escapes; // that meet nothing
+    float sky;        // the light that those bring
 } lk_outlook;
 
-// From a point that a wall parts from `other_side`. Open sky behind that wall's back is the outside
-// of a room that was modelled from within, and counts as more of its back.
 LK_FUNCTION lk_outlook lk_outlook_from(const lk_data *data, lk_vec3 origin, lk_vec3 face,
-                                       lk_vec3 other_side, uint32_t seed) {
-    bool behind = lk_solid_back(data, lk_trace(data, lk_ray_between(origin, other_side)));
+                                       uint32_t seed) {
     lk_frame frame = lk_frame_around(face);
-    lk_outlook outlook = {0.0f, 0.0f, 0.0f};
-    for (uint32_t ray = 0; ray < LK_OUTLOOK_RAYS; ray++) {
-        lk_vec3 direction = lk_cosine_direction(frame, lk_sobol(ray, seed));
-        lk_hit hit = lk_trace(data, lk_ray_along(origin, direction, LK_FAR));
-        outlook.room += hit.t > 2.0f * data->params.texel_size ? 1.0f / LK_OUTLOOK_RAYS : 0.0f;
-        bool outside = behind && hit.triangle == LK_NONE;
-        outlook.backs += outside || lk_solid_back(data, hit) ? 1.0f / LK_OUTLOOK_RAYS : 0.0f;
-        if (hit.triangle == LK_NONE) {
-            outlook.sky += lk_brightness(lk_sky_luminance(data, direction)) / LK_OUTLOOK_RAYS;
+    lk_outlook outlook = {0, 0, 0, 0.0f};
+    for (uint32_t first = 0; first < LK_OUTLOOK_RAYS; first += LK_LANES) {
+        lk_rays rays;
+        LK_FOR_LANES (lane) {
+            lk_vec3 direction = lk_cosine_direction(frame, lk_sobol(first + lane, seed));
+            lk_set_lane(&rays, lane, lk_ray_along(origin, direction, LK_FAR));
+        }
+        lk_hit hits[LK_LANES];
+        lk_trace_lanes(data, &rays, hits);
+        for (uint32_t lane = 0; lane < LK_LANES; lane++) {
+            outlook.room += hits[lane].t > 2.0f * data->params.texel_size;
+            outlook.backs += lk_solid_back(data, hits[lane]) != 0;
+            if (hits[lane].triangle == LK_NONE) {
+                lk_vec3 sky = lk_sky_luminance(data, lk_get_lane(&rays, lane).direction);
+                outlook.escapes++;
+                outlook.sky += lk_brightness(sky) / LK_OUTLOOK_RAYS;
+            }
         }
     }
     return outlook;
 }
 
+// For a point that a `wall` parts from another. Open sky behind that wall's back is the outside of
+// a room that was modelled from within, and counts as more of its back.
+LK_FUNCTION lk_outlook lk_outlook_at_wall(const lk_data *data, lk_outlook outlook, lk_hit wall) {
+    outlook.backs += lk_solid_back(data, wall) ? outlook.escapes : 0;
+    return outlook;
+}
+
 // Nobody looks at a cramped pocket, or at a place behind the scenery.
 LK_FUNCTION bool lk_is_hidden(lk_outlook outlook) {
-    return outlook.room < 0.15f || outlook.backs > 0.2f;
+    return (float)outlook.room < 0.15f * LK_OUTLOOK_RAYS ||
+           (float)outlook.backs > 0.2f * LK_OUTLOOK_RAYS;
 }
 
 // For choosing between two hidden places: a pocket shows more than the back of the scenery.
 LK_FUNCTION float lk_prominence(lk_outlook outlook) {
-    return outlook.room - 3.0f * outlook.backs;
+    return (float)outlook.room - 3.0f * (float)outlook.backs;
 }
 
 // A rough measure of the light at a point, without bounces.

@@ -20,12 +20,18 @@ typedef struct lk_point {
 LK_FUNCTION void lk_pull_inside(const lk_data *data, lk_point *point, float twice_area,
                                 float margin) {
     LK_GLOBAL const lk_vec3 *corners = data->triangles[point->triangle].corners;
-    lk_vec3 edges =
-        lk_vec(lk_length(lk_sub(corners[2], corners[1])), lk_length(lk_sub(corners[2], corners[0])),
-               lk_length(lk_sub(corners[1], corners[0])));
+    lk_vec3 sides[3] = {lk_sub(corners[2], corners[1]), lk_sub(corners[2], corners[0]),
+                        lk_sub(corners[1], corners[0])};
+    lk_vec3 squares =
+        lk_vec(lk_dot(sides[0], sides[0]), lk_dot(sides[1], sides[1]), lk_dot(sides[2], sides[2]));
+    lk_vec3 weights = lk_vec(1.0f - point->u - point->v, point->u, point->v);
+    float nearest = lk_min(weights.x, lk_min(weights.y, weights.z)) * twice_area / margin;
+    if (nearest * fabsf(nearest) > lk_largest(squares)) {
+        return;
+    }
+    lk_vec3 edges = lk_vec(sqrtf(squares.x), sqrtf(squares.y), sqrtf(squares.z));
     float perimeter = edges.x + edges.y + edges.z;
     lk_vec3 least = lk_scale(edges, lk_min(margin / twice_area, 1.0f / perimeter));
-    lk_vec3 weights = lk_vec(1.0f - point->u - point->v, point->u, point->v);
     lk_vec3 spare = lk_upper(lk_sub(weights, least), lk_splat(0.0f));
     float room = 1.0f - least.x - least.y - least.z;
     float stretch = room / lk_max(spare.x + spare.y + spare.z, 1e-20f);

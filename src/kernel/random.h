@@ -7,7 +7,7 @@
 
 #define LK_BELOW_ONE 0.99999994f
 
-LK_FUNCTION uint32_t lk_hash(uint32_t x) {
+LK_INLINE uint32_t lk_hash(uint32_t x) {
     x = (x ^ x >> 16) * 0x7feb352du;
     x = (x ^ x >> 15) * 0x846ca68bu;
     return x ^ x >> 16;
@@ -33,7 +33,7 @@ LK_FUNCTION lk_vec2 lk_next_random2(uint32_t *state) {
     return pair;
 }
 
-LK_FUNCTION uint32_t lk_reverse_bits(uint32_t x) {
+LK_INLINE uint32_t lk_reverse_bits(uint32_t x) {
     x = (x & 0x55555555u) << 1 | (x >> 1 & 0x55555555u);
     x = (x & 0x33333333u) << 2 | (x >> 2 & 0x33333333u);
     x = (x & 0x0f0f0f0fu) << 4 | (x >> 4 & 0x0f0f0f0fu);
@@ -50,7 +50,7 @@ LK_FUNCTION uint32_t lk_scramble(uint32_t x, uint32_t seed) {
 }
 
 // Any aligned run of 2^k indices is evenly spread over the unit square.
-LK_LANE_FUNCTION lk_vec2 lk_sobol(uint32_t index, uint32_t seed) {
+LK_INLINE lk_vec2 lk_sobol(uint32_t index, uint32_t seed) {
     uint32_t x = lk_reverse_bits(lk_scramble(lk_reverse_bits(index), seed));
     // The second dimension's matrix is Pascal's triangle modulo 2.
     uint32_t y = x ^ (x >> 1 & 0x55555555u);
@@ -64,7 +64,7 @@ LK_LANE_FUNCTION lk_vec2 lk_sobol(uint32_t index, uint32_t seed) {
 }
 
 // A point on the unit circle. The series has no branches, so loops around it vectorise.
-LK_FUNCTION lk_vec2 lk_circle_point(float turns) {
+LK_INLINE lk_vec2 lk_circle_point(float turns) {
     float half_angle = (turns - 0.5f) * LK_PI;
     float squared = half_angle * half_angle;
     float sine = 1.0f - squared * (1.0f / 72.0f);
@@ -81,7 +81,7 @@ LK_FUNCTION lk_vec2 lk_circle_point(float turns) {
 }
 
 // Directions around the frame's normal, as dense as their cosine.
-LK_LANE_FUNCTION lk_vec3 lk_cosine_direction(lk_frame frame, lk_vec2 random) {
+LK_INLINE lk_vec3 lk_cosine_direction(lk_frame frame, lk_vec2 random) {
     lk_vec2 circle = lk_circle_point(random.y);
     float radius = sqrtf(random.x);
     return lk_from_frame(frame, radius * circle.x, radius * circle.y, sqrtf(1.0f - random.x));

@@ -17,7 +17,7 @@ LK_FUNCTION void lk_kernel_combine(const lk_data *data, uint32_t index) {
     lk_vec3 smooth = filtered ? data->denoised[index].light : data->gathered[index].light;
     bool enclosed = data->texels[index].flags & LK_TEXEL_ENCLOSED;
     lk_finished finished = {lk_add(direct, smooth), lk_brightness(smooth),
-                            enclosed ? LK_STANDING_DOUBTFUL : LK_STANDING_OPEN};
+                            enclosed ? LK_STANDING_DOUBTFUL : LK_STANDING_OPEN, 0};
     data->finished[index] = finished;
 }
 
@@ -25,8 +25,8 @@ LK_FUNCTION lk_finished lk_before_repair(const lk_data *data, uint32_t index) {
     return data->finished[(size_t)data->params.copy * data->params.texel_count + index];
 }
 
-LK_FUNCTION lk_finished lk_no_mean(uint32_t standing) {
-    lk_finished mean = {{0.0f, 0.0f, 0.0f}, 0.0f, standing};
+LK_FUNCTION lk_finished lk_no_mean(uint16_t standing) {
+    lk_finished mean = {{0.0f, 0.0f, 0.0f}, 0.0f, standing, 0};
     return mean;
 }
 
@@ -101,6 +101,45 @@ LK_FUNCTION lk_hit lk_wall_between(const lk_data *data, uint32_t a, uint32_t b) 
     return hit;
 }
 
+// Five bits for each count, under one that is always set.
+LK_FUNCTION uint16_t lk_pack_outlook(lk_outlook outlook) {
+    return (uint16_t)(outlook.room | outlook.backs << 5 | outlook.escapes << 10 | 1u << 15);
+}
+
+LK_FUNCTION lk_outlook lk_outlook_of(const lk_data *data, uint32_t index) {
+    uint32_t packed = lk_before_repair(data, index).outlook;
+    lk_outlook stored = {packed & 31u, packed >> 5 & 31u, packed >> 10 & 31u, 0.0f};
+    lk_node node = data->nodes[index];
+    return packed ? stored
+                  : lk_outlook_from(data, node.position, lk_unpack_facing(node.normal),
+                                    data->texels[index].pixel);
+}
+
+// Whether a wall may stand between two neighbours, and their light differs by `factor`.
+LK_FUNCTION bool lk_may_leak(const lk_data *data, uint32_t index, uint32_t neighbour,
+                             float factor) {
+    if (neighbour == LK_NONE || (data->texels[index].flags | data->texels[neighbour].flags) == 0) {
+        return false;
+    }
+    lk_finished own = lk_before_repair(data, index);
+    lk_finished other = lk_before_repair(data, neighbour);
+    return other.standing != LK_STANDING_FILLED &&
+           (lk_darker_by(factor, own, other) || lk_darker_by(factor, other, own));
+}
+
+// Each pair of texels across a wall asks for both outlooks twice, so they are found beforehand.
+LK_FUNCTION uint16_t lk_likely_outlook(const lk_data *data, uint32_t index,
+                                       const uint32_t *around) {
+    for (uint32_t i = 0; i < 8; i++) {
+        if (lk_may_leak(data, index, around[i], LK_CONTRAST_IF_SEEN) &&
+            
+            lk_wall_between(data, index, around[i]).triangle != LK_NONE) {
+            return lk_pack_outlook(lk_outlook_of(data, index));
+        }
+    }
+    return 0;
+}
+
 typedef enum lk_parting {
     LK_NOT_PARTED,
     LK_PARTED,      // by a wall with two visible sides
@@ -124,7 +163,8 @@ LK_FUNCTION lk_parting lk_parting_of(const lk_data *data, uint32_t dark, uint32_
         return LK_DARK_HIDDEN;
     }
     lk_ray back_again = lk_ray_between(data->nodes[other].position, data->nodes[dark].position);
-    if (lk_is_unseen_back(data, lk_trace(data, back_again))) {
+    lk_hit other_wall = lk_trace(data, back_again);
+    if (lk_is_unseen_back(data, other_wall)) {
         return LK_BRIGHT_HIDDEN;
     }
     if (!far_apart) {
@@ -132,14 +172,13 @@ LK_FUNCTION lk_parting lk_parting_of(const lk_data *data, uint32_t dark, uint32_
     }
     lk_outlook outlooks[2];
     for (uint32_t side = 0; side < 2; side++) {
-        lk_node node = data->nodes[side ? other : dark];
-        outlooks[side] =
-            lk_outlook_from(data, node.position, lk_unpack_facing(node.normal),
-                            data->nodes[side ? dark : other].position, data->texels[dark].pixel);
+        outlooks[side] = lk_outlook_at_wall(data, lk_outlook_of(data, side ? other : dark),
+                                            side ? other_wall : wall);
+        if (!lk_is_hidden(outlooks[0])) {
+            return LK_PARTED;
+        }
     }
-    bool hidden =
-        lk_is_hidden(outlooks[0]) && lk_prominence(outlooks[0]) < lk_prominence(outlooks[1]);
-    return hidden ? LK_DARK_HIDDEN : LK_PARTED;
+    return lk_prominence(outlooks[0]) < lk_prominence(outlooks[1]) ? LK_DARK_HIDDEN : LK_PARTED;
 }
 
 LK_FUNCTION bool lk_dark_side_wins(lk_parting parting) {
@@ -172,18 +211,12 @@ LK_FUNCTION lk_finished lk_repair_leak(const lk_data *data, uint32_t index, lk_f
     float darker_count = 0.0f;
     float brighter_count = 0.0f;
     for (uint32_t i = 0; i < 8; i++) {
-        if (around[i] == LK_NONE) {
+        if (!lk_may_leak(data, index, around[i], LK_CONTRAST_IF_HIDDEN)) {
             continue;
         }
         lk_finished other = lk_before_repair(data, around[i]);
-        bool own_is_dark = lk_darker_by(LK_CONTRAST_IF_HIDDEN, own, other);
-        if (other.standing == LK_STANDING_FILLED ||
-            (data->texels[index].flags | data->texels[around[i]].flags) == 0 ||
-            !(own_is_dark || lk_darker_by(LK_CONTRAST_IF_HIDDEN, other, own))) {
-            continue;
-        }
-        bool far_apart = lk_darker_by(LK_CONTRAST_IF_SEEN, own, other) ||
-                         lk_darker_by(LK_CONTRAST_IF_SEEN, other, own);
+        bool own_is_dark = lk_darker_by(1.0f, own, other);
+        bool far_apart = lk_may_leak(data, index, around[i], LK_CONTRAST_IF_SEEN);
         // The anchor of a texel that came back into its room is still outside.
         bool room =
             far_apart && other.standing == LK_STANDING_ROOM && own.standing == LK_STANDING_OPEN;
@@ -215,6 +248,9 @@ LK_FUNCTION void lk_kernel_repair(const lk_data *data, uint32_t index) {
     } else if (step == LK_REPAIR_BURIED && own.standing == LK_STANDING_DOUBTFUL) {
         lk_texels_around(data, index, around);
         own = lk_repair_buried(data, index, own, around);
+    } else if (step == LK_REPAIR_OUTLOOKS && own.standing != LK_STANDING_FILLED) {
+        lk_texels_around(data, index, around);
+        own.outlook = lk_likely_outlook(data, index, around);
     } else if (step == LK_REPAIR_LEAKS && own.standing != LK_STANDING_FILLED) {
         lk_texels_around(data, index, around);
         own = lk_repair_leak(data, index, own, around);

@@ -4,13 +4,13 @@
 
 #include "kernel/material.h"
 
-LK_FUNCTION lk_vec3 lk_position_at(const lk_data *data, uint32_t triangle, float u, float v) {
+LK_INLINE lk_vec3 lk_position_at(const lk_data *data, uint32_t triangle, float u, float v) {
     LK_GLOBAL const lk_vec3 *corners = data->triangles[triangle].corners;
     return lk_interpolate(corners[0], corners[1], corners[2], u, v);
 }
 
 // The triangle's normal, twice its area long.
-LK_FUNCTION lk_vec3 lk_area_vector(const lk_data *data, uint32_t triangle) {
+LK_INLINE lk_vec3 lk_area_vector(const lk_data *data, uint32_t triangle) {
     LK_GLOBAL const lk_vec3 *corners = data->triangles[triangle].corners;
     return lk_cross(lk_sub(corners[1], corners[0]), lk_sub(corners[2], corners[0]));
 }

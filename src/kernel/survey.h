@@ -117,8 +117,28 @@ LK_FUNCTION bool lk_find_far_side(const lk_data *data, const lk_point *anchor, l
     return false;
 }
 
-// A texel can hold the light of only one side of a wall that crosses it. A hidden side loses.
-// If both can be seen a far darker one wins, or light would leak.
+// A hidden side loses. If both can be seen a far darker one wins, or light would leak.
+LK_FUNCTION bool lk_far_side_wins(const lk_data *data, const lk_point *anchor, const lk_point *far,
+                                  uint32_t seed) {
+    const lk_point *points[2] = {anchor, far};
+    lk_outlook outlooks[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        lk_vec3 origin = points[side]->origin;
+        outlooks[side] =
+            lk_outlook_at_wall(data, lk_outlook_from(data, origin, points[side]->face, seed),
+                               lk_trace(data, lk_ray_between(origin, points[1 - side]->origin)));
+    }
+    if (lk_is_hidden(outlooks[0]) || lk_is_hidden(outlooks[1])) {
+        return lk_prominence(outlooks[1]) > lk_prominence(outlooks[0]);
+    }
+    float lights[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        lights[side] = lk_first_light(data, points[side], outlooks[side], seed);
+    }
+    return 8.0f * lights[1] < lights[0];
+}
+
+// A texel can hold the light of only one side of a wall that crosses it.
 LK_FUNCTION void lk_choose_side(const lk_data *data, lk_texel texel, uint32_t anchor_site,
                                 lk_point *anchor, uint32_t seed) {
     LK_GLOBAL lk_site *sites = data->sites + texel.first_site;
@@ -131,18 +151,7 @@ LK_FUNCTION void lk_choose_side(const lk_data *data, lk_texel texel, uint32_t an
         lk_enclosure(data, far.origin, far.face, seed, LK_PATIENCE_NEAR_WALLS)) {
         return;
     }
-    lk_outlook outlooks[2];
-    float lights[2];
-    for (uint32_t side = 0; side < 2; side++) {
-        const lk_point *point = side ? &far : anchor;
-        outlooks[side] = lk_outlook_from(data, point->origin, point->face,
-                                         side ? anchor->origin : far.origin, seed);
-        lights[side] = lk_first_light(data, point, outlooks[side], seed);
-    }
-    bool far_wins = lk_is_hidden(outlooks[0]) || lk_is_hidden(outlooks[1])
-                        ? lk_prominence(outlooks[1]) > lk_prominence(outlooks[0])
-                        : 8.0f * lights[1] < lights[0];
-    if (far_wins) {
+    if (lk_far_side_wins(data, anchor, &far, seed)) {
         lk_site moved = {far.triangle, far.u, far.v, sites[site].area};
         sites[site] = sites[anchor_site];
         sites[anchor_site] = moved;

@@ -96,7 +96,8 @@ typedef enum lk_standing {
 typedef struct lk_finished {
     lk_vec3 light;
     float smooth;      // the brightness of the part that is not direct
-    uint32_t standing; // lk_standing
+    uint16_t standing; // lk_standing
+    uint16_t outlook;  // lk_pack_outlook, or 0
 } lk_finished;
 LK_CHECK_SIZE(lk_finished, 20);
 

@@ -29,6 +29,11 @@ LK_FUNCTION float lk_fraction(float value) {
     return value - floorf(value);
 }
 
+// The place of the lowest bit that is set. One must be.
+LK_FUNCTION uint32_t lk_lowest_bit(uint32_t bits) {
+    return 31 - (uint32_t)lk_leading_zeros(bits & -bits);
+}
+
 LK_FUNCTION float lk_square(float value) {
     return value * value;
 }
@@ -118,7 +123,7 @@ typedef struct lk_frame {
 } lk_frame;
 
 // After Duff et al. 2017.
-LK_FUNCTION lk_frame lk_frame_around(lk_vec3 n) {
+LK_INLINE lk_frame lk_frame_around(lk_vec3 n) {
     float side = copysignf(1.0f, n.z);
     float a = -1.0f / (side + n.z);
     float b = n.x * n.y * a;

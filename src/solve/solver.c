@@ -3,7 +3,7 @@
 #include "solve/passes.h"
 
 static const lk_repair_step REPAIR_STEPS[] = {
-    LK_REPAIR_ROOMS, LK_REPAIR_ROOMS, LK_REPAIR_BURIED, LK_REPAIR_BURIED, LK_REPAIR_LEAKS,
+    LK_REPAIR_ROOMS, LK_REPAIR_ROOMS, LK_REPAIR_BURIED, LK_REPAIR_BURIED, LK_REPAIR_OUTLOOKS, LK_REPAIR_LEAKS,
 };
 
 // The last denoising and the repairs take about this share of the time of arranging the texels.

@@ -175,10 +175,6 @@ LK_FUNCTION uint32_t lk_order_slots(uint32_t slots, uint32_t octant) {
     return bitselect(slots << (octant & 4), slots >> (octant & 4), 0x0f0f0f0fu);
 }
 
-LK_FUNCTION uint32_t lk_lowest_bit(uint32_t bits) {
-    return 31 - clz(bits & -bits);
-}
-
 LK_FUNCTION uint32_t lk_bits_below(uint32_t bits, uint32_t place) {
     return popcount(bits & ((1u << place) - 1));
 }
