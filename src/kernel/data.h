@@ -21,7 +21,7 @@
     X(lk_sun, suns)                                                                                \
     X(lk_lamp, lamps)                                                                              \
     X(lk_light_node, light_nodes)                                                                  \
-    X(uint32_t, emitter_nodes) /* for each triangle: its leaf, or LK_NONE */                       \
+    X(uint32_t, emitter_places) /* for each triangle: its place in the tree, or LK_NONE */                       \
     X(lk_vec3, sky)                                                                                \
     X(lk_sky_spot, sky_spots)                                                                      \
     X(float, sky_cumulative) /* for each spot: the share of its table before it */
@@ -106,7 +106,7 @@ typedef struct lk_params {
     float samples_taken; // of those, in earlier runs
     float run_limit;     // the most that a texel takes in one run: a power of two
     uint32_t planned;    // bool
-    float lamp_budget;   // about the most lamps that one point is lit by at a time
+    float major_lamps; // the most lamps that are direct light at one point. 0: all are
     float dim_light;     // errors in light far below this do not show
     float room_flux;     // the direct light on a room of this scene, summed over its texels
     float least_demand;  // for gather samples, of a cluster on the top level

@@ -19,9 +19,7 @@ LK_FUNCTION void lk_kernel_direct(const lk_data *data, uint32_t index) {
     for (uint32_t sample = 0; sample < count; sample++) {
         lk_point point = lk_spread_point(data, index, sample, count, seed);
         shadows.group = sample * groups / count;
-        lk_queue_direct(data, &shadows, &point, data->params.lamp_budget,
-                        lk_sobol(sample, lk_hash(seed + 7u)).x,
-                        lk_sobol(sample, lk_hash(seed + 8u)), lk_splat(1.0f));
+        lk_queue_direct(data, &shadows, &point, lk_sobol(sample, lk_hash(seed + 8u)));
     }
     lk_flush_shadows(data, &shadows);
     lk_estimate old = data->direct[index];

@@ -31,7 +31,8 @@ typedef struct lk_fan {
 } lk_fan;
 
 LK_FUNCTION bool lk_has_aimed_sources(const lk_data *data) {
-    return data->params.lighting.emitter_count > 0 || data->params.lighting.sky_glow.count > 0;
+    return data->params.lighting.emitter_count > 0 || data->params.lighting.sky_glow.count > 0 ||
+ data->params.major_lamps > 0.0f;
 }
 
 // Each loop but the guide's search is free of branches, so that it runs on all lanes at once.

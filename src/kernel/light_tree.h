@@ -1,115 +1,133 @@
 // Choosing among many lights, after Conty and Kulla 2018.
-// Departure: a mean normal stands in for their cone of normals, with a floor to stay unbiased.
+// Departures: a node has eight children, which vector units weigh at once; and a mean normal stands
+// in for their cone of normals, with a floor to stay unbiased.
 #ifndef LK_KERNEL_LIGHT_TREE_H
 #define LK_KERNEL_LIGHT_TREE_H
 
 #include "kernel/point.h"
 
-enum {
-    LK_LIGHT_TREE_DEPTH = 64, // 30 bits of position, then halving
-};
-
-// A guess at a node's light on a point, which is 0 only if there can be none.
-LK_FUNCTION float lk_light_importance(LK_GLOBAL const lk_light_node *node, lk_vec3 origin,
-                                      lk_vec3 normal) {
-    lk_vec3 way = lk_sub(node->centre, origin);
-    float height = lk_dot(normal, way) + lk_dot(lk_abs(normal), node->half_size);
-    lk_vec3 gap = lk_upper(lk_sub(lk_abs(way), node->half_size), lk_splat(0.0f));
-    if (height <= 0.0f || lk_length(gap) >= node->range) {
-        return 0.0f;
-    }
-    float squared = lk_max(lk_dot(way, way), lk_dot(node->half_size, node->half_size)) + 1e-12f;
-    float inverse = 1.0f / sqrtf(squared);
-    float ahead = lk_dot(lk_abs(node->facing), node->half_size) - lk_dot(node->facing, way);
-    float facing = 0.51f - 0.5f * lk_length(node->facing) + lk_clamp(ahead * inverse, 0.0f, 1.0f);
-    return node->power * lk_min(height * inverse, 1.0f) * facing * inverse * inverse;
+LK_INLINE lk_vec3 lk_light_vector(LK_GLOBAL const lk_light_vectors *vectors, uint32_t slot) {
+    return lk_vec(vectors->x[slot], vectors->y[slot], vectors->z[slot]);
 }
 
-// The share of a node's importance that its first child has, or -1 if neither child has any.
-LK_FUNCTION float lk_first_child_share(const lk_data *data, uint32_t node, lk_vec3 origin,
-                                       lk_vec3 normal) {
-    LK_GLOBAL const lk_light_node *nodes = data->light_nodes;
-    float first = lk_light_importance(&nodes[node + 1], origin, normal);
-    float second = lk_light_importance(&nodes[nodes[node].second_child], origin, normal);
-    return first + second > 0.0f ? first / (first + second) : -1.0f;
+// A guess at a child's light on a point, which is 0 only if there can be none. It has no steps, so
+// neither have the shares of direct light that come from it.
+LK_INLINE float lk_light_importance(LK_GLOBAL const lk_light_node *node, uint32_t slot,
+                                    lk_vec3 origin, lk_vec3 normal) {
+    lk_vec3 way = lk_sub(lk_light_vector(&node->centres, slot), origin);
+    lk_vec3 half_size = lk_light_vector(&node->half_sizes, slot);
+    lk_vec3 facing = lk_light_vector(&node->facings, slot);
+    lk_vec3 gap = lk_upper(lk_sub(lk_abs(way), half_size), lk_splat(0.0f));
+    float window = 1.0f - lk_dot(gap, gap) * lk_square(node->inverse_ranges[slot]);
+    float inverse = 1.0f / sqrtf(lk_max(lk_dot(way, way), lk_dot(half_size, half_size)) + 1e-12f);
+    float height = lk_dot(normal, way) + lk_dot(lk_abs(normal), half_size);
+    float ahead = lk_dot(lk_abs(facing), half_size) - lk_dot(facing, way);
+    float turned = node->least_facings[slot] + lk_clamp(ahead * inverse, 0.0f, 1.0f);
+    return node->powers[slot] * lk_max(window, 0.0f) * lk_clamp(height * inverse, 0.0f, 1.0f) *
+           turned * inverse * inverse;
+}
+
+// Gives each child's importance, and returns their sum.
+LK_INLINE float lk_weigh_children(LK_GLOBAL const lk_light_node *node, lk_vec3 origin,
+                                  lk_vec3 normal, float *importances) {
+    for (uint32_t slot = 0; slot < LK_LIGHT_TREE_WIDTH; slot++) {
+        importances[slot] = lk_light_importance(node, slot, origin, normal);
+    }
+    float sum = 0.0f;
+    for (uint32_t slot = 0; slot < LK_LIGHT_TREE_WIDTH; slot++) {
+        sum += importances[slot];
+    }
+    return sum;
 }
 
 // Returns a lamp or triangle with the chance that it had, or LK_NONE.
 LK_FUNCTION uint32_t lk_pick_light(const lk_data *data, uint32_t node, const lk_point *point,
                                    float random, float *chance) {
     *chance = 1.0f;
-    while (data->light_nodes[node].second_child) {
-        float share = lk_first_child_share(data, node, point->origin, point->normal);
-        if (share < 0.0f) {
+    while (!(node & LK_LIGHT_LEAF)) {
+        float importances[LK_LIGHT_TREE_WIDTH];
+        float sum =
+            lk_weigh_children(&data->light_nodes[node], point->origin, point->normal, importances);
+        float goal = random * sum;
+        float passed = 0.0f;
+        float running = 0.0f;
+        uint32_t slot = 0;
+        for (uint32_t i = 0; i + 1 < LK_LIGHT_TREE_WIDTH; i++) {
+            running += importances[i];
+            passed = running <= goal ? running : passed;
+            slot += running <= goal;
+        }
+        if (!(importances[slot] > 0.0f)) {
             return LK_NONE;
         }
-        bool first = random < share;
-        float taken = first ? share : 1.0f - share;
-        random = lk_min((first ? random : random - share) / taken, LK_BELOW_ONE);
-        *chance *= taken;
-        node = first ? node + 1 : data->light_nodes[node].second_child;
+        random = lk_min((goal - passed) / importances[slot], LK_BELOW_ONE);
+        *chance *= importances[slot] / sum;
+        node = data->light_nodes[node].children[slot];
     }
-    return data->light_nodes[node].light;
+    return node & ~LK_LIGHT_LEAF;
 }
 
-// The chance that lk_pick_light ends at `leaf`.
-LK_FUNCTION float lk_light_chance(const lk_data *data, uint32_t node, uint32_t leaf, lk_vec3 origin,
+// The chance that lk_pick_light ends at a `place` in the tree.
+LK_FUNCTION float lk_light_chance(const lk_data *data, uint32_t place, lk_vec3 origin,
                                   lk_vec3 normal) {
     float chance = 1.0f;
-    while (node != leaf) {
-        float share = lk_first_child_share(data, node, origin, normal);
-        if (share < 0.0f) {
-            return 0.0f;
-        }
-        bool first = leaf < data->light_nodes[node].second_child;
-        chance *= first ? share : 1.0f - share;
-        node = first ? node + 1 : data->light_nodes[node].second_child;
+    while (place != LK_NONE) {
+        LK_GLOBAL const lk_light_node *node = &data->light_nodes[place / LK_LIGHT_TREE_WIDTH];
+        float importances[LK_LIGHT_TREE_WIDTH];
+        float sum = lk_weigh_children(node, origin, normal, importances);
+        chance *= sum > 0.0f ? importances[place % LK_LIGHT_TREE_WIDTH] / sum : 0.0f;
+        place = node->place;
     }
     return chance;
 }
 
-// Visits each lamp whose part of a budget of samples is one or more, and an evenly spread choice
-// of the others. So a few lamps give exact light, and thousands cost little more.
-typedef struct lk_lamp_walk {
-    uint32_t nodes[LK_LIGHT_TREE_DEPTH];
-    float budgets[LK_LIGHT_TREE_DEPTH];
-    uint32_t depth;
-    float skipped; // the budget passed over since the last choice
-} lk_lamp_walk;
-
-LK_FUNCTION void lk_start_lamp_walk(const lk_data *data, lk_lamp_walk *walk, float budget,
-                                    float random) {
-    walk->nodes[0] = 0;
-    walk->budgets[0] = budget;
-    walk->depth = data->params.lighting.lamp_count > 0 ? 1 : 0;
-    walk->skipped = random;
+// Of many lamps, only those that matter most to a point are direct light there, with sharp shadows.
+// The rest are sampled with the smooth light, and denoised with it. This is the share of a lamp
+// that is direct, from the chance that it is picked.
+LK_FUNCTION float lk_direct_share(const lk_data *data, float chance) {
+    if (data->params.major_lamps == 0.0f) {
+        return 1.0f;
+    }
+    float rise = lk_clamp(0.5f * (chance * data->params.major_lamps - 1.0f), 0.0f, 1.0f);
+    return rise * rise * (3.0f - 2.0f * rise);
 }
 
-// Returns the next lamp with the chance that it had, or LK_NONE.
+// Visits every lamp that has a share of direct light. What waits has a chance above
+// 1 / major_lamps, and so never overflows.
+typedef struct lk_lamp_walk {
+    uint32_t nodes[LK_MOST_MAJOR_LAMPS];
+    float chances[LK_MOST_MAJOR_LAMPS];
+    uint32_t waiting;
+} lk_lamp_walk;
+
+LK_FUNCTION void lk_start_lamp_walk(const lk_data *data, lk_lamp_walk *walk) {
+    walk->nodes[0] = 0;
+    walk->chances[0] = 1.0f;
+    walk->waiting = data->params.major_lamps == 0.0f ? data->params.lighting.lamp_count : 1;
+}
+
+// Returns the next lamp with its share, or LK_NONE.
 LK_FUNCTION uint32_t lk_next_lamp(const lk_data *data, lk_lamp_walk *walk, const lk_point *point,
-                                  float *chance) {
-    while (walk->depth > 0) {
-        uint32_t node = walk->nodes[--walk->depth];
-        float budget = walk->budgets[walk->depth];
-        if (walk->skipped + budget < 1.0f) {
-            walk->skipped += budget;
-            continue;
+                                  float *share) {
+    *share = 1.0f;
+    if (data->params.major_lamps == 0.0f) {
+        return walk->waiting > 0 ? --walk->waiting : LK_NONE;
+    }
+    while (walk->waiting > 0) {
+        uint32_t node = walk->nodes[--walk->waiting];
+        float chance = walk->chances[walk->waiting];
+        if (node & LK_LIGHT_LEAF) {
+            *share = lk_direct_share(data, chance);
+            return node & ~LK_LIGHT_LEAF;
         }
-        uint32_t second_child = data->light_nodes[node].second_child;
-        if (!second_child) {
-            *chance = lk_min(budget, 1.0f);
-            walk->skipped = lk_clamp(walk->skipped + (*chance - 1.0f), 0.0f, LK_BELOW_ONE);
-            return data->light_nodes[node].light;
-        }
-        float share = lk_first_child_share(data, node, point->origin, point->normal);
-        if (share >= 0.0f) {
-            walk->nodes[walk->depth] = second_child;
-            walk->budgets[walk->depth++] = budget * (1.0f - share);
-            walk->nodes[walk->depth] = node + 1;
-            walk->budgets[walk->depth++] = budget * share;
-        } else {
-            // A choice that falls on lamps which cannot reach is still used up.
-            walk->skipped = lk_fraction(walk->skipped + lk_fraction(budget));
+        float importances[LK_LIGHT_TREE_WIDTH];
+        float sum =
+            lk_weigh_children(&data->light_nodes[node], point->origin, point->normal, importances);
+        for (uint32_t slot = 0; slot < LK_LIGHT_TREE_WIDTH; slot++) {
+            if (chance * importances[slot] * data->params.major_lamps > 1.001f * sum) {
+                walk->nodes[walk->waiting] = data->light_nodes[node].children[slot];
+                walk->chances[walk->waiting++] = chance * importances[slot] / sum;
+            }
         }
     }
     return LK_NONE;

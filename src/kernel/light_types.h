@@ -22,18 +22,30 @@ typedef struct lk_lamp {
 } lk_lamp;
 LK_CHECK_SIZE(lk_lamp, 52);
 
-// A node of a tree over lamps or over emissive triangles. Its first child follows it. A subtree of
-// n leaves has 2n - 1 nodes.
+enum {
+    LK_LIGHT_TREE_WIDTH = 8,
+    LK_MOST_MAJOR_LAMPS = 64,
+};
+
+// Marks a child that is a lamp or triangle, not a node.
+#define LK_LIGHT_LEAF 0x80000000u
+
+typedef struct lk_light_vectors {
+    float x[LK_LIGHT_TREE_WIDTH], y[LK_LIGHT_TREE_WIDTH], z[LK_LIGHT_TREE_WIDTH];
+} lk_light_vectors;
+
+// A node of a tree over lamps or over emissive triangles. An empty slot has no power. A *place* in
+// a tree is node × LK_LIGHT_TREE_WIDTH + slot.
 typedef struct lk_light_node {
-    lk_vec3 centre;
-    float power;
-    lk_vec3 half_size;
-    float range;           // of the light that reaches furthest
-    lk_vec3 facing;        // the mean front normal: shorter as the lights face more ways
-    uint32_t second_child; // 0 in a leaf
-    uint32_t light;        // a leaf's lamp or triangle
+    lk_light_vectors centres, half_sizes;
+    lk_light_vectors facings;                 // mean front normals
+    float least_facings[LK_LIGHT_TREE_WIDTH]; // for light that goes other ways
+    float powers[LK_LIGHT_TREE_WIDTH];
+    float inverse_ranges[LK_LIGHT_TREE_WIDTH];
+    uint32_t children[LK_LIGHT_TREE_WIDTH];
+    uint32_t place; // its own; LK_NONE for a root
 } lk_light_node;
-LK_CHECK_SIZE(lk_light_node, 52);
+LK_CHECK_SIZE(lk_light_node, 13 * 4 * LK_LIGHT_TREE_WIDTH + 4);
 
 // A pixel of the sky image that is too bright to leave to gather rays.
 typedef struct lk_sky_spot {

@@ -37,12 +37,6 @@ LK_FUNCTION lk_light_sample lk_sample_disc(lk_vec3 normal, lk_vec3 toward, float
     return sample;
 }
 
-LK_FUNCTION lk_light_sample lk_sample_sun(const lk_data *data, uint32_t index,
-                                          const lk_point *point, lk_vec2 random) {
-    LK_GLOBAL const lk_sun *sun = &data->suns[index];
-    return lk_sample_disc(point->normal, sun->toward, sun->sine, sun->lux, random);
-}
-
 #define LK_LEAST_LAMP_HEIGHT 0.1f // in texels
 
 // A lamp that nearly touches a surface puts half its light into a spike too small for samples to
@@ -60,8 +54,8 @@ LK_FUNCTION float lk_widen_spike(const lk_data *data, lk_vec3 way, const lk_poin
 }
 
 // Range and cone follow KHR_lights_punctual.
-LK_FUNCTION lk_light_sample lk_sample_lamp(const lk_data *data, uint32_t index, float chance,
-                                           const lk_point *point, lk_vec2 random) {
+LK_FUNCTION lk_light_sample lk_sample_lamp(const lk_data *data, uint32_t index, float weight,
+ const lk_point *point, lk_vec2 random) {
     LK_GLOBAL const lk_lamp *lamp = &data->lamps[index];
     lk_vec3 way = lk_sub(lamp->position, point->origin);
     float distance = lk_max(lk_length(way), point->offset);
@@ -69,7 +63,7 @@ LK_FUNCTION lk_light_sample lk_sample_lamp(const lk_data *data, uint32_t index, 
     float window = lk_max(1.0f - lk_square(lk_square(distance * lamp->inverse_range)), 0.0f);
     float cone =
         lk_clamp(lamp->cone_offset - lk_dot(lamp->axis, toward) * lamp->cone_scale, 0.0f, 1.0f);
-    float falloff = window * cone * cone / (lk_square(lk_max(distance, lamp->radius)) * chance);
+    float falloff = weight * window * cone * cone / lk_square(lk_max(distance, lamp->radius));
     float sine = lk_min(lamp->radius / distance, 0.999f);
     lk_light_sample sample =
         lk_sample_disc(point->normal, toward, sine, lk_scale(lamp->candela, falloff), random);
@@ -82,6 +76,19 @@ LK_FUNCTION lk_light_sample lk_sample_lamp(const lk_data *data, uint32_t index, 
     // A lamp set right on a wall is not behind it.
     sample.distance = distance * (along - half_chord) * (1.0f - 1e-4f);
     return sample;
+}
+
+// One lamp that stands for the `direct` light of all lamps, or else for the rest of their light.
+LK_FUNCTION lk_light_sample lk_sample_some_lamp(const lk_data *data, bool direct,
+                                                const lk_point *point, float pick, lk_vec2 random) {
+    float chance = 0.0f;
+    uint32_t lamp = data->params.lighting.lamp_count > 0
+                        ? lk_pick_light(data, 0, point, pick, &chance)
+                        : LK_NONE;
+    float share = direct ? lk_direct_share(data, chance) : 1.0f - lk_direct_share(data, chance);
+    return lamp != LK_NONE && share > 0.0f
+               ? lk_sample_lamp(data, lamp, share / chance, point, random)
+               : lk_no_light();
 }
 
 LK_FUNCTION lk_light_sample lk_sample_sky(const lk_data *data, lk_range table,
@@ -97,6 +104,16 @@ LK_FUNCTION lk_light_sample lk_sample_sky(const lk_data *data, lk_range table,
                                            ((float)row + random.y) /
                                                (float)data->params.lighting.panorama_height);
     return lk_sample_disc(point->normal, toward, 0.0f, spot.lux, random);
+}
+
+// The sun of a sky image comes after the others.
+LK_FUNCTION lk_light_sample lk_sample_sun(const lk_data *data, uint32_t index,
+                                          const lk_point *point, lk_vec2 random) {
+    if (index == data->params.lighting.sun_count) {
+        return lk_sample_sky(data, data->params.lighting.sky_sun, point, random);
+    }
+    LK_GLOBAL const lk_sun *sun = &data->suns[index];
+    return lk_sample_disc(point->normal, sun->toward, sun->sine, sun->lux, random);
 }
 
 // The sky without its spots.
@@ -137,11 +154,11 @@ LK_FUNCTION lk_light_sample lk_sample_emitter(const lk_data *data, const lk_poin
         return lk_no_light();
     }
     lk_vec2 at = lk_triangle_point(random);
-    lk_point target = lk_point_on(data, triangle, at.x, at.y);
+    lk_vec3 face = lk_normalize(lk_area_vector(data, triangle));
     lk_vec3 way = lk_sub(lk_position_at(data, triangle, at.x, at.y), point->origin);
     lk_light_sample sample = {{0.0f, 0.0f, 0.0f}, lk_normalize(way), lk_length(way)};
     float cosine = lk_dot(point->normal, sample.direction);
-    float facing = -lk_dot(target.face, sample.direction);
+    float facing = -lk_dot(face, sample.direction);
     if (lk_material_of(data, triangle)->flags & LK_MATERIAL_DOUBLE_SIDED) {
         facing = fabsf(facing);
     }
@@ -152,7 +169,8 @@ LK_FUNCTION lk_light_sample lk_sample_emitter(const lk_data *data, const lk_poin
     float weight = (1.0f - lk_unaimed_share(rays, cosine, density)) * cosine /
                    (LK_PI * lk_max(density, 1e-20f));
     sample.light = lk_scale(lk_emission_at(data, triangle, at.x, at.y), weight);
-    sample.distance = lk_max(sample.distance - target.offset / facing, 0.5f * sample.distance);
+    float offset = lk_safe_offset(data, face, lk_extent_of(data, triangle));
+    sample.distance = lk_max(sample.distance - offset / facing, 0.5f * sample.distance);
     return sample;
 }
 

@@ -27,11 +27,10 @@ LK_FUNCTION void lk_add_to_path(lk_path *path, lk_vec3 luminance) {
 LK_FUNCTION void lk_add_emission(const lk_data *data, lk_path *path, lk_hit hit) {
     const lk_ray *ray = &path->ray;
     float share = 1.0f;
-    uint32_t leaf =
-        data->params.lighting.emitter_count ? data->emitter_nodes[hit.triangle] : LK_NONE;
-    if (leaf != LK_NONE) {
-        float chance = lk_light_chance(data, data->params.lighting.emitter_root, leaf, ray->origin,
-                                       path->normal);
+    uint32_t place =
+        data->params.lighting.emitter_count ? data->emitter_places[hit.triangle] : LK_NONE;
+    if (place != LK_NONE) {
+        float chance = lk_light_chance(data, place, ray->origin, path->normal);
         share =
             lk_unaimed_share(path->rays, lk_dot(path->normal, ray->direction),
                              lk_aimed_density(data, hit.triangle, chance, ray->direction, hit.t));
@@ -79,7 +78,7 @@ LK_FUNCTION bool lk_bounce(const lk_data *data, lk_path *path, lk_hit hit, bool 
     float pick = lk_next_random(&path->random);
     lk_vec2 random = lk_next_random2(&path->random);
     if (!direct_is_known) {
-        lk_queue_direct(data, shadows, &point, 1.0f, pick, random, weight);
+        lk_queue_some_direct(data, shadows, &point, pick, random, weight);
     }
     lk_queue_smooth(data, shadows, &point, 1.0f, pick, random, weight);
     if (lk_next_random(&path->random) >= survival) {

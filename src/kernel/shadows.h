@@ -111,37 +111,57 @@ LK_FUNCTION void lk_queue_shadow(const lk_data *data, lk_shadows *shadows, const
     }
 }
 
-// Direct light: suns, the sun of a sky image, and about `lamp_budget` lamps.
+LK_FUNCTION uint32_t lk_sun_sources(const lk_data *data) {
+    return data->params.lighting.sun_count + (data->params.lighting.sky_sun.count > 0);
+}
+
+// All direct light: suns, the sun of a sky image, and the major lamps. Each of these functions
+// queues its sources in one loop, so that a GPU's compiler makes one copy of the tracer.
 LK_FUNCTION void lk_queue_direct(const lk_data *data, lk_shadows *shadows, const lk_point *point,
-                                 float lamp_budget, float pick, lk_vec2 random, lk_vec3 weight) {
-    uint32_t sun_count = data->params.lighting.sun_count;
+                                 lk_vec2 random) {
     lk_lamp_walk walk;
-    lk_start_lamp_walk(data, &walk, lamp_budget, pick);
+    lk_start_lamp_walk(data, &walk);
     for (uint32_t source = 0;; source++) {
         lk_light_sample sample;
-        if (source < sun_count) {
+        if (source < lk_sun_sources(data)) {
             sample = lk_sample_sun(data, source, point, random);
-        } else if (source == sun_count) {
-            sample = lk_sample_sky(data, data->params.lighting.sky_sun, point, random);
         } else {
-            float chance = 0.0f;
-            uint32_t lamp = lk_next_lamp(data, &walk, point, &chance);
+            float share = 0.0f;
+            uint32_t lamp = lk_next_lamp(data, &walk, point, &share);
             if (lamp == LK_NONE) {
                 return;
             }
-            sample = lk_sample_lamp(data, lamp, chance, point, random);
+            sample = lk_sample_lamp(data, lamp, share, point, random);
         }
+        lk_queue_shadow(data, shadows, point, sample, lk_splat(1.0f));
+    }
+}
+
+// The same on average, with a single lamp.
+LK_FUNCTION void lk_queue_some_direct(const lk_data *data, lk_shadows *shadows,
+                                      const lk_point *point, float pick, lk_vec2 random,
+                                      lk_vec3 weight) {
+    for (uint32_t source = 0; source <= lk_sun_sources(data); source++) {
+        lk_light_sample sample = source < lk_sun_sources(data)
+                                     ? lk_sample_sun(data, source, point, random)
+                                     : lk_sample_some_lamp(data, true, point, pick, random);
         lk_queue_shadow(data, shadows, point, sample, weight);
     }
 }
 
-// The sources of smooth light that are worth aiming at: emitters and the bright parts of the sky.
+// The sources of smooth light that are worth aiming at: emitters, the bright parts of the sky, and
+// the lamps that are not major.
 LK_FUNCTION void lk_queue_smooth(const lk_data *data, lk_shadows *shadows, const lk_point *point,
                                  float rays, float pick, lk_vec2 random, lk_vec3 weight) {
-    for (uint32_t source = 0; source < 2; source++) {
-        lk_light_sample sample =
-            source == 0 ? lk_sample_emitter(data, point, rays, pick, random)
-                        : lk_sample_sky(data, data->params.lighting.sky_glow, point, random);
+    for (uint32_t source = 0; source < 3; source++) {
+        lk_light_sample sample = lk_no_light();
+        if (source == 0) {
+            sample = lk_sample_emitter(data, point, rays, pick, random);
+        } else if (source == 1) {
+            sample = lk_sample_sky(data, data->params.lighting.sky_glow, point, random);
+        } else if (data->params.major_lamps > 0.0f) {
+            sample = lk_sample_some_lamp(data, false, point, pick, random);
+        }
         lk_queue_shadow(data, shadows, point, sample, weight);
     }
 }

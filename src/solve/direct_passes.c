@@ -8,10 +8,19 @@ enum {
     HOT_SPOT_SAMPLES = 2048,
 };
 
+void lk_choose_major_lamps(lk_solver *solver, float samples) {
+    float affordable = lk_clamp(XK(0,1.6f) * samples, 16, 256);
+    bool all = (float)solver->params.lighting.lamp_count <= affordable;
+    solver->params.major_lamps = all ? 0 : lk_min(XK(1,affordable), LK_MOST_MAJOR_LAMPS);
+}
+
 float lk_lights_per_sample(const lk_solver *solver) {
     const lk_lighting *lighting = &solver->params.lighting;
+    float major = solver->params.major_lamps;
+    // Lamps are never equally important, so a point has far fewer major ones than it may.
+
     return (float)(lighting->sun_count + (lighting->sky_sun.count > 0)) +
-           lk_min((float)lighting->lamp_count, solver->params.lamp_budget);
+           (major > 0 ? major / 2 : (float)lighting->lamp_count);
 }
 
 bool lk_sample_direct(lk_solver *solver, float samples, bool planned) {

@@ -35,15 +35,7 @@ static bool reserve_for_passes(lk_solver *solver) {
            lk_device_reserve(device, LK_ARRAY_denoised, nodes);
 }
 
-static void choose_lamp_budget(lk_solver *solver) {
-    float budget = lk_clamp(1.6f * solver->effort.samples, 24, 256);
-    // A budget too large to run out lights every point by every lamp.
-    bool all = (float)solver->params.lighting.lamp_count <= budget;
-    solver->params.lamp_budget = all ? 1e20f : budget;
-}
-
 bool lk_run_cached_passes(lk_solver *solver) {
-    choose_lamp_budget(solver);
     solver->params.filtered = true;
     double direct_share = lk_min(0.02f + 0.003f * lk_lights_per_sample(solver), 0.2f);
     lk_span left = solver->context->span;
@@ -65,7 +57,6 @@ bool lk_run_cached_passes(lk_solver *solver) {
 }
 
 bool lk_run_reference_passes(lk_solver *solver) {
-    choose_lamp_budget(solver);
     size_t texels = solver->params.texel_count;
     lk_span left = solver->context->span;
     lk_take_span(solver, &left, 0.1);

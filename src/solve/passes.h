@@ -9,7 +9,10 @@
 bool lk_run_cached_passes(lk_solver *solver);
 bool lk_run_reference_passes(lk_solver *solver);
 
-// The shadow rays of one sample of direct light, at most.
+// Sets how many lamps can be direct light at one point, for an effort of so many samples.
+void lk_choose_major_lamps(lk_solver *solver, float samples);
+
+// About the most shadow rays of one sample of direct light.
 float lk_lights_per_sample(const lk_solver *solver);
 
 // Takes `samples` for each texel, or for each unit of its demand if `planned`.

@@ -58,6 +58,7 @@ const lk_finished *lk_solve_part(lk_solver *solver, bool reference) {
     double start = lk_now();
     lk_span left = solver->context->span;
     lk_take_span(solver, &left, reference ? 0.01 : 0.2);
+    lk_choose_major_lamps(solver, 1);
     if (!arrange_texels(solver, reference)) {
         return NULL;
     }
@@ -65,6 +66,7 @@ const lk_finished *lk_solve_part(lk_solver *solver, bool reference) {
         solver->deadline -= FINISH_PER_ARRANGEMENT * (lk_now() - start);
         lk_fit_effort_to_deadline(solver);
     }
+    lk_choose_major_lamps(solver, solver->effort.samples);
     lk_take_span(solver, &left, 0.99);
     bool done = reference ? lk_run_reference_passes(solver) : lk_run_cached_passes(solver);
     solver->context->span = left;
