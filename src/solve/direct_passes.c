@@ -9,9 +9,9 @@ enum {
 };
 
 void lk_choose_major_lamps(lk_solver *solver, float samples) {
-    float affordable = lk_clamp(XK(0,1.6f) * samples, 16, 256);
+    float affordable = lk_clamp(1.6f * samples, 16, 256);
     bool all = (float)solver->params.lighting.lamp_count <= affordable;
-    solver->params.major_lamps = all ? 0 : lk_min(XK(1,affordable), LK_MOST_MAJOR_LAMPS);
+    solver->params.major_lamps = all ? 0 : lk_min(affordable, LK_MOST_MAJOR_LAMPS);
 }
 
 float lk_lights_per_sample(const lk_solver *solver) {
