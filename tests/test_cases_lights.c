@@ -224,6 +224,47 @@ static void a_thousand_lamps_with_ranges_add_up(stage *s) {
     }
 }
 
+// The one lamp that reaches the floor is far too dim to count as direct light there.
+static void a_dim_lamp_shines_beside_many_hidden_ones(stage *s) {
+    const lk_vec3 lamp = {0.2f, 1.5f, 0};
+    const box cellar = {{3, 0.5f, -1}, {5, 2.5f, 1}, .inward = true};
+    add_quad(s, level_quad(ORIGIN, 3, 1), add_grey(s, 0));
+    add_box(s, cellar, add_grey(s, 0));
+    add_lamp(s, lamp, 1);
+    for (int i = 0; i < 300; i++) {
+        add_lamp(s, lk_vec(3.2f + 0.005f * (float)i, 1.5f, 0.3f * (float)(i % 5 - 2)), 3);
+    }
+    for (int i = 0; i < LINE_POINTS; i++) {
+        lk_vec3 point = line_point(i, 1.2f);
+        expect_level(s, point, lk_splat(level_lux_from_lamp(lamp, point)), 0.05f);
+    }
+}
+
+static void many_emitters_add_up(stage *s) {
+    enum {
+        TILES = 400
+    };
+    static quad tiles[TILES];
+    uint64_t seed = 3;
+    lk_material_id glow = add_material(s, (lk_material_desc){.emission = {50, 50, 50}});
+    add_quad(s, level_quad(ORIGIN, 5, 1), add_grey(s, 0));
+    for (int i = 0; i < TILES; i++) {
+        int row = i / 20;
+        lk_vec3 centre = lk_vec(0.3f * (float)(i % 20 - 10), 1.2f, 0.3f * (float)(row - 10));
+        tiles[i] = flipped(level_quad(centre, 0.02f + 0.2f * (float)next_random(&seed), 0.05f));
+        add_quad(s, tiles[i], glow);
+    }
+    for (int i = 0; i < LINE_POINTS; i++) {
+        lk_vec3 point = line_point(i, 2.3f);
+        float lux = 0;
+        for (int tile = 0; tile < TILES; tile++) {
+            lux += 50 * level_lux_from_quad(tiles[tile], point);
+        }
+        expect_level(s, point, lk_splat(lux), 0.025f);
+    }
+    s->mean_within = 0.005f;
+}
+
 // The ceiling catches half of the lamp's light within one texel, and sends it down as a small
 // diffuse source of 2 × albedo × candela.
 static void a_lamp_that_hugs_a_ceiling_bounces_its_light(stage *s) {
@@ -284,6 +325,8 @@ int main(void) {
         CASE(a_spot_fades_with_angle_and_range),
         CASE(many_lamps_add_up),
         CASE(a_thousand_lamps_with_ranges_add_up),
+        CASE(a_dim_lamp_shines_beside_many_hidden_ones),
+        CASE(many_emitters_add_up),
         CASE(a_lamp_that_hugs_a_ceiling_bounces_its_light),
         CASE(a_beam_thinner_than_a_texel_bounces_its_light),
         CASE(twin_faces_shine_from_both_sides),

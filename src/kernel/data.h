@@ -36,7 +36,8 @@
     X(uint32_t, links) /* LK_LINKS for each cluster; LK_NONE ends a list */                        \
     X(lk_cell, cells)                                                                              \
     X(uint32_t, cell_table)                                                                        \
-    X(uint32_t, texel_guides)
+    X(uint32_t, texel_guides) \
+    X(uint32_t, guide_texels) /* for each guide: a texel in the middle of its region */
 
 #define LK_SOLVER_ARRAYS(X)                                                                        \
     X(uint32_t, albedos)        /* for each texel */                                               \
@@ -47,7 +48,8 @@
     X(lk_denoised, denoised)    /* for each node */                                                \
     X(float, demands)           /* for each texel */                                               \
     X(lk_guide_counts, guide_counts)                                                               \
-    X(lk_guide, guides)                                                                            \
+    X(lk_guide, guides) \
+    X(lk_light_sight, sights)                                                                            \
     X(lk_finished, finished) /* twice for each texel: steps read one copy and write the other */
 
 #define LK_ARRAYS(X)                                                                               \
@@ -72,7 +74,9 @@
     X(cache)                                                                                       \
     X(gather)                                                                                      \
     X(plan_gather)                                                                                 \
-    X(guide)                                                                                       \
+    X(guide) \
+    X(plant_sights) \
+    X(learn_sights)                                                                                       \
     X(pool)                                                                                        \
     X(predict)                                                                                     \
     X(settle)                                                                                      \
@@ -114,6 +118,7 @@ typedef struct lk_params {
     float carry;         // what earlier gather samples still count for
     uint32_t cache_use;  // lk_cache_use
     uint32_t guided;     // bool
+    uint32_t sighted; // bool
     uint32_t learning;   // bool
     uint32_t filtered;   // bool
 

@@ -18,6 +18,7 @@ typedef struct lk_gatherer {
     uint32_t seed;
     LK_GLOBAL const lk_guide *guide;
     float guided_share;
+    uint32_t sighted_guide; // or LK_NONE
     LK_GLOBAL lk_guide_counts *counts;
     float bright;       // luminance above this is taught to the guide
     float inverse_unit; // one over the texel's light so far
@@ -31,8 +32,8 @@ typedef struct lk_fan {
 } lk_fan;
 
 LK_FUNCTION bool lk_has_aimed_sources(const lk_data *data) {
-    return data->params.lighting.emitter_count > 0 || data->params.lighting.sky_glow.count > 0 ||
- data->params.major_lamps > 0.0f;
+    return lk_has_source(data, LK_SOURCE_EMITTERS) || lk_has_source(data, LK_SOURCE_MINOR_LAMPS) ||
+           lk_has_source(data, LK_SOURCE_SKY_GLOW);
 }
 
 // Each loop but the guide's search is free of branches, so that it runs on all lanes at once.
@@ -123,9 +124,10 @@ LK_FUNCTION void lk_gather_packet(const lk_data *data, lk_gatherer *gatherer, co
     for (uint32_t sample = first; sample < first + LK_PACKET; sample += stride) {
         uint32_t index = (gatherer->first_index + sample) / stride;
         shadows->group = sample * LK_GROUPS / gatherer->count;
-        lk_queue_smooth(data, shadows, point, (float)stride,
-                        lk_sobol(index, lk_hash(gatherer->seed + 7u)).x,
-                        lk_sobol(index, lk_hash(gatherer->seed + 8u)), lk_splat((float)stride));
+        lk_aim aim = {gatherer->sighted_guide, (float)stride,
+                      lk_sobol(index, lk_hash(gatherer->seed + 7u)).x,
+                      lk_sobol(index, lk_hash(gatherer->seed + 8u))};
+        lk_queue_smooth(data, shadows, point, aim, lk_splat((float)stride));
     }
 }
 
@@ -135,6 +137,7 @@ LK_FUNCTION lk_gatherer lk_start_gathering(const lk_data *data, uint32_t index, 
         .first_index = index * count,
         .seed = lk_hash_pair(data->params.seed, count),
         .guide = data->guides,
+        .sighted_guide = data->params.sighted ? data->texel_guides[index] : LK_NONE,
         .counts = data->guide_counts,
     };
     if (data->params.guided) {

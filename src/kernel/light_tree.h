@@ -40,34 +40,7 @@ LK_INLINE float lk_weigh_children(LK_GLOBAL const lk_light_node *node, lk_vec3 o
     return sum;
 }
 
-// Returns a lamp or triangle with the chance that it had, or LK_NONE.
-LK_FUNCTION uint32_t lk_pick_light(const lk_data *data, uint32_t node, const lk_point *point,
-                                   float random, float *chance) {
-    *chance = 1.0f;
-    while (!(node & LK_LIGHT_LEAF)) {
-        float importances[LK_LIGHT_TREE_WIDTH];
-        float sum =
-            lk_weigh_children(&data->light_nodes[node], point->origin, point->normal, importances);
-        float goal = random * sum;
-        float passed = 0.0f;
-        float running = 0.0f;
-        uint32_t slot = 0;
-        for (uint32_t i = 0; i + 1 < LK_LIGHT_TREE_WIDTH; i++) {
-            running += importances[i];
-            passed = running <= goal ? running : passed;
-            slot += running <= goal;
-        }
-        if (!(importances[slot] > 0.0f)) {
-            return LK_NONE;
-        }
-        random = lk_min((goal - passed) / importances[slot], LK_BELOW_ONE);
-        *chance *= importances[slot] / sum;
-        node = data->light_nodes[node].children[slot];
-    }
-    return node & ~LK_LIGHT_LEAF;
-}
-
-// The chance that lk_pick_light ends at a `place` in the tree.
+// The chance that a walk down the tree by importance ends at a `place`.
 LK_FUNCTION float lk_light_chance(const lk_data *data, uint32_t place, lk_vec3 origin,
                                   lk_vec3 normal) {
     float chance = 1.0f;

@@ -25,6 +25,7 @@ LK_CHECK_SIZE(lk_lamp, 52);
 enum {
     LK_LIGHT_TREE_WIDTH = 8,
     LK_MOST_MAJOR_LAMPS = 64,
+    LK_SIGHTS = 16, // the nodes of one tree that one region watches
 };
 
 // Marks a child that is a lamp or triangle, not a node.
@@ -46,6 +47,16 @@ typedef struct lk_light_node {
     uint32_t place; // its own; LK_NONE for a root
 } lk_light_node;
 LK_CHECK_SIZE(lk_light_node, 13 * 4 * LK_LIGHT_TREE_WIDTH + 4);
+
+// What a region has seen of the children of one node.
+typedef struct lk_light_sight {
+    float openness[LK_LIGHT_TREE_WIDTH];    // the factor on their importance
+    uint32_t children[LK_LIGHT_TREE_WIDTH]; // their sights, or LK_NONE
+    uint32_t tried[LK_LIGHT_TREE_WIDTH], seen[LK_LIGHT_TREE_WIDTH];
+    uint32_t all_tried, all_seen;
+    uint32_t node;
+} lk_light_sight;
+LK_CHECK_SIZE(lk_light_sight, 4 * 4 * LK_LIGHT_TREE_WIDTH + 12);
 
 // A pixel of the sky image that is too bright to leave to gather rays.
 typedef struct lk_sky_spot {

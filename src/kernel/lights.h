@@ -2,8 +2,8 @@
 #ifndef LK_KERNEL_LIGHTS_H
 #define LK_KERNEL_LIGHTS_H
 
-#include "kernel/light_tree.h"
 #include "kernel/panorama.h"
+#include "kernel/sights.h"
 
 typedef struct lk_light_sample {
     lk_vec3 light;     // irradiance / π if nothing is in the way
@@ -79,15 +79,12 @@ LK_FUNCTION lk_light_sample lk_sample_lamp(const lk_data *data, uint32_t index, 
 }
 
 // One lamp that stands for the `direct` light of all lamps, or else for the rest of their light.
-LK_FUNCTION lk_light_sample lk_sample_some_lamp(const lk_data *data, bool direct,
-                                                const lk_point *point, float pick, lk_vec2 random) {
-    float chance = 0.0f;
-    uint32_t lamp = data->params.lighting.lamp_count > 0
-                        ? lk_pick_light(data, 0, point, pick, &chance)
-                        : LK_NONE;
-    float share = direct ? lk_direct_share(data, chance) : 1.0f - lk_direct_share(data, chance);
-    return lamp != LK_NONE && share > 0.0f
-               ? lk_sample_lamp(data, lamp, share / chance, point, random)
+LK_FUNCTION lk_light_sample lk_sample_picked_lamp(const lk_data *data, lk_pick pick, bool direct,
+                                                  const lk_point *point, lk_vec2 random) {
+    float share = lk_direct_share(data, pick.tree_chance);
+    share = direct ? share : 1.0f - share;
+    return pick.light != LK_NONE && share > 0.0f
+               ? lk_sample_lamp(data, pick.light, share / pick.chance, point, random)
                : lk_no_light();
 }
 
@@ -143,13 +140,10 @@ LK_FUNCTION float lk_aimed_density(const lk_data *data, uint32_t triangle, float
     return chance * distance * distance / lk_max(seen_area, 1e-20f);
 }
 
-LK_FUNCTION lk_light_sample lk_sample_emitter(const lk_data *data, const lk_point *point,
-                                              float rays, float pick, lk_vec2 random) {
-    float chance = 0.0f;
-    uint32_t triangle =
-        data->params.lighting.emitter_count > 0
-            ? lk_pick_light(data, data->params.lighting.emitter_root, point, pick, &chance)
-            : LK_NONE;
+// Rays that hit an emitter know nothing of sights, so both ways share its light by the tree alone.
+LK_FUNCTION lk_light_sample lk_sample_emitter(const lk_data *data, lk_pick pick,
+                                              const lk_point *point, float rays, lk_vec2 random) {
+    uint32_t triangle = pick.light;
     if (triangle == LK_NONE) {
         return lk_no_light();
     }
@@ -165,9 +159,8 @@ LK_FUNCTION lk_light_sample lk_sample_emitter(const lk_data *data, const lk_poin
     if (cosine <= 0.0f || facing <= 1e-6f) {
         return lk_no_light();
     }
-    float density = lk_aimed_density(data, triangle, chance, sample.direction, sample.distance);
-    float weight = (1.0f - lk_unaimed_share(rays, cosine, density)) * cosine /
-                   (LK_PI * lk_max(density, 1e-20f));
+    float density = lk_aimed_density(data, triangle, 1.0f, sample.direction, sample.distance);
+    float weight = (1.0f - lk_unaimed_share(rays, cosine, density * pick.tree_chance)) * cosine / (LK_PI * lk_max(density * pick.chance, 1e-20f));
     sample.light = lk_scale(lk_emission_at(data, triangle, at.x, at.y), weight);
     float offset = lk_safe_offset(data, face, lk_extent_of(data, triangle));
     sample.distance = lk_max(sample.distance - offset / facing, 0.5f * sample.distance);

@@ -80,7 +80,8 @@ LK_FUNCTION bool lk_bounce(const lk_data *data, lk_path *path, lk_hit hit, bool 
     if (!direct_is_known) {
         lk_queue_some_direct(data, shadows, &point, pick, random, weight);
     }
-    lk_queue_smooth(data, shadows, &point, 1.0f, pick, random, weight);
+    lk_aim aim = {LK_NONE, 1.0f, pick, random};
+    lk_queue_smooth(data, shadows, &point, aim, weight);
     if (lk_next_random(&path->random) >= survival) {
         return false;
     }

@@ -13,14 +13,17 @@ typedef struct lk_shadows {
     lk_rays rays;
     lk_vec3 light[LK_LANES];
     uint32_t groups[LK_LANES];
+    uint32_t watches[LK_LANES];
     uint32_t count;
     uint32_t group; // that new samples are added to
+    uint32_t watch; // of the next sample
     lk_tally tally;
 } lk_shadows;
 
 LK_FUNCTION void lk_start_shadows(lk_shadows *shadows) {
     shadows->count = 0;
     shadows->group = 0;
+    shadows->watch = LK_NONE;
     shadows->tally = lk_empty_tally();
 }
 
@@ -57,6 +60,7 @@ LK_FUNCTION void lk_flush_shadows(const lk_data *data, lk_shadows *shadows) {
         }
         if (blocking[lane] != LK_SOLID) {
             lk_add_light(shadows, shadows->groups[lane], light);
+ lk_count_sighting(data, shadows->watches[lane], false);
         }
     }
     shadows->count = 0;
@@ -106,6 +110,7 @@ LK_FUNCTION void lk_queue_shadow(const lk_data *data, lk_shadows *shadows, const
     lk_set_lane(&shadows->rays, shadows->count, ray);
     shadows->light[shadows->count] = light;
     shadows->groups[shadows->count] = shadows->group;
+ shadows->watches[shadows->count] = shadows->watch;
     if (++shadows->count == LK_LANES) {
         lk_flush_shadows(data, shadows);
     }
@@ -141,28 +146,60 @@ LK_FUNCTION void lk_queue_direct(const lk_data *data, lk_shadows *shadows, const
 LK_FUNCTION void lk_queue_some_direct(const lk_data *data, lk_shadows *shadows,
                                       const lk_point *point, float pick, lk_vec2 random,
                                       lk_vec3 weight) {
-    for (uint32_t source = 0; source <= lk_sun_sources(data); source++) {
-        lk_light_sample sample = source < lk_sun_sources(data)
-                                     ? lk_sample_sun(data, source, point, random)
-                                     : lk_sample_some_lamp(data, true, point, pick, random);
+    uint32_t suns = lk_sun_sources(data);
+    for (uint32_t source = 0; source < suns + (data->params.lighting.lamp_count > 0); source++) {
+        lk_light_sample sample =
+            source < suns ? lk_sample_sun(data, source, point, random)
+                          : lk_sample_picked_lamp(data, lk_pick_light(data, 0, LK_NONE, point, pick),
+                                                  true, point, random);
         lk_queue_shadow(data, shadows, point, sample, weight);
     }
 }
 
-// The sources of smooth light that are worth aiming at: emitters, the bright parts of the sky, and
-// the lamps that are not major.
+typedef enum lk_smooth_source {
+    LK_SOURCE_EMITTERS,
+    LK_SOURCE_MINOR_LAMPS,
+    LK_SOURCE_SKY_GLOW,
+    LK_SMOOTH_SOURCES,
+} lk_smooth_source;
+
+LK_FUNCTION bool lk_has_source(const lk_data *data, uint32_t source) {
+    if (source == LK_SOURCE_MINOR_LAMPS) {
+        return data->params.major_lamps > 0.0f;
+    }
+    return source == LK_SOURCE_EMITTERS ? data->params.lighting.emitter_count > 0
+                                        : data->params.lighting.sky_glow.count > 0;
+}
+
+// How one point aims at the sources of smooth light.
+typedef struct lk_aim {
+    uint32_t guide; // whose sights it uses, or LK_NONE
+    float rays;     // that might hit an emitter, for each that is aimed at one
+    float pick;
+    lk_vec2 random;
+} lk_aim;
+
+// The sources of smooth light that are worth aiming at.
 LK_FUNCTION void lk_queue_smooth(const lk_data *data, lk_shadows *shadows, const lk_point *point,
-                                 float rays, float pick, lk_vec2 random, lk_vec3 weight) {
-    for (uint32_t source = 0; source < 3; source++) {
-        lk_light_sample sample = lk_no_light();
-        if (source == 0) {
-            sample = lk_sample_emitter(data, point, rays, pick, random);
-        } else if (source == 1) {
-            sample = lk_sample_sky(data, data->params.lighting.sky_glow, point, random);
-        } else if (data->params.major_lamps > 0.0f) {
-            sample = lk_sample_some_lamp(data, false, point, pick, random);
+                                 lk_aim aim, lk_vec3 weight) {
+    for (uint32_t source = 0; source < LK_SMOOTH_SOURCES; source++) {
+        if (!lk_has_source(data, source)) {
+            continue;
+        }
+        lk_light_sample sample;
+        if (source == LK_SOURCE_SKY_GLOW) {
+            sample = lk_sample_sky(data, data->params.lighting.sky_glow, point, aim.random);
+        } else {
+            bool emitters = source == LK_SOURCE_EMITTERS;
+            lk_pick pick = lk_pick_light(data, emitters ? data->params.lighting.emitter_root : 0,
+                                         lk_first_sight(aim.guide, emitters), point, aim.pick);
+            sample = emitters ? lk_sample_emitter(data, pick, point, aim.rays, aim.random)
+                              : lk_sample_picked_lamp(data, pick, false, point, aim.random);
+            shadows->watch = pick.watch;
+            lk_count_sighting(data, pick.watch, true);
         }
         lk_queue_shadow(data, shadows, point, sample, weight);
+        shadows->watch = LK_NONE;
     }
 }
 

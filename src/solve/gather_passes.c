@@ -52,6 +52,18 @@ bool lk_scout(lk_solver *solver) {
            lk_denoise(solver, false);
 }
 
+static bool run_on_guides(lk_solver *solver, lk_kernel_id kernel) {
+    return lk_device_run(solver->device, kernel, &solver->params, 0, solver->guide_count);
+}
+
+static bool plant_sights(lk_solver *solver) {
+    solver->params.sighted =
+        solver->params.major_lamps > 0 || solver->params.lighting.emitter_count > 0;
+    size_t count = (size_t)2 * LK_SIGHTS * solver->guide_count;
+    return !solver->params.sighted || (lk_device_reserve(solver->device, LK_ARRAY_sights, count) &&
+                                       run_on_guides(solver, LK_KERNEL_plant_sights));
+}
+
 // `share` is of the work that the passes before have left.
 static lk_ration ration_for(const lk_solver *solver, double demand, double share, double done) {
     const lk_effort *effort = &solver->effort;
@@ -83,8 +95,8 @@ static bool gather_pass(lk_solver *solver, size_t pass, double *done) {
         return false;
     }
     *done += (1 - *done) * GATHER_PASSES[pass].share * taken / due;
-    return !learning ||
-           lk_device_run(solver->device, LK_KERNEL_guide, &solver->params, 0, solver->guide_count);
+    return !learning || (run_on_guides(solver, LK_KERNEL_guide) &&
+                         (!solver->params.sighted || run_on_guides(solver, LK_KERNEL_learn_sights)));
 }
 
 bool lk_gather(lk_solver *solver) {
@@ -93,6 +105,10 @@ bool lk_gather(lk_solver *solver) {
     solver->params.least_demand =
         lk_clamp(0.1f * (float)solver->params.texel_count / (float)top_count, 1, 6);
     lk_span left = solver->context->span;
+    lk_take_span(solver, &left, 0);
+    if (!plant_sights(solver)) {
+        return false;
+    }
     double done = 0;
     for (size_t pass = 0; pass < LK_COUNT_OF(GATHER_PASSES); pass++) {
         lk_take_span(solver, &left, GATHER_PASSES[pass].share);

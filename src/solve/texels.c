@@ -101,32 +101,35 @@ static int facing_of(uint32_t packed_normal) {
 
 // NOLINTNEXTLINE(misc-no-recursion): each level takes a bit of the key or halves the range
 static void assign_regions(lk_solver *solver, const uint64_t *keys, size_t begin, size_t end,
-                           uint32_t *guides) {
+                           uint32_t *guides, uint32_t *middles) {
     float most = lk_clamp((float)solver->params.texel_count / 256, SMALLEST_REGION, LARGEST_REGION);
     if ((float)(end - begin) > most) {
         size_t split = lk_morton_split(keys, begin, end);
-        assign_regions(solver, keys, begin, split, guides);
-        assign_regions(solver, keys, split, end, guides);
+        assign_regions(solver, keys, begin, split, guides, middles);
+        assign_regions(solver, keys, split, end, guides, middles);
         return;
     }
     uint32_t by_facing[FACINGS] = {LK_NONE, LK_NONE, LK_NONE, LK_NONE, LK_NONE, LK_NONE};
     for (size_t i = begin; i < end; i++) {
         uint32_t *guide = &by_facing[facing_of(solver->nodes[i].normal)];
-        if (*guide == LK_NONE) {
-            *guide = solver->guide_count++;
+        bool is_new = *guide == LK_NONE;
+        guides[i] = *guide = is_new ? solver->guide_count++ : *guide;
+        if (is_new || i <= begin + (end - begin) / 2) {
+            middles[*guide] = (uint32_t)i;
         }
-        guides[i] = *guide;
     }
 }
 
 bool lk_assign_guides(lk_solver *solver, const uint64_t *keys) {
     size_t count = solver->params.texel_count;
     uint32_t *guides = LK_NEW(solver->context, &solver->arena, uint32_t, count);
-    if (!guides) {
+    uint32_t *middles = LK_NEW(solver->context, &solver->arena, uint32_t, count);
+    if (!guides || !middles) {
         return false;
     }
-    assign_regions(solver, keys, 0, count, guides);
+    assign_regions(solver, keys, 0, count, guides, middles);
     return lk_device_share(solver->device, LK_ARRAY_texel_guides, guides, count) &&
-           lk_device_reserve(solver->device, LK_ARRAY_guide_counts, solver->guide_count) &&
+           lk_device_share(solver->device, LK_ARRAY_guide_texels, middles, solver->guide_count) &&
+ lk_device_reserve(solver->device, LK_ARRAY_guide_counts, solver->guide_count) &&
            lk_device_reserve(solver->device, LK_ARRAY_guides, solver->guide_count);
 }

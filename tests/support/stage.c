@@ -286,6 +286,10 @@ static void check_report(const stage *s, const lk_report *report) {
         double texel_size = sqrt(s->area / (report->fill * (double)report->atlas_texels));
         assert_near(texel_size / (s->desc.texel_size * s->pose->texel_factor), 1, 0.15);
     }
+    if (s->desc.samples > 0) {
+        assert_near(report->samples / s->desc.samples, 1, 0.01);
+    }
+    assert_true((report->parts > 1) == (s->desc.part_texels > 0));
     bool warned = false;
     for (uint32_t i = 0; s->warning && i < report->warning_count; i++) {
         warned = warned || strstr(report->warnings[i], s->warning);
