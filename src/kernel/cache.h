@@ -85,7 +85,7 @@ LK_INLINE void lk_prefetch_cache(const lk_data *data, const lk_hit *hits) {
 LK_FUNCTION uint32_t lk_read_cache(const lk_data *data, lk_ray ray, lk_hit hit,
                                    uint32_t step_number) {
     // A path that is caught in a crack could go on for long, so nearness counts only at first.
-    bool too_near = step_number < 2 && hit.t < 0.2f * data->params.texel_size;
+    bool too_near = step_number < 2 && hit.t < 0.1f * data->params.texel_size;
     if (data->params.cache_use == LK_CACHE_UNUSED || hit.back || too_near) {
         return 0;
     }

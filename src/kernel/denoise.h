@@ -151,7 +151,7 @@ LK_FUNCTION void lk_kernel_predict(const lk_data *data, uint32_t index) {
 // one it would throw that light away. So it counts only where it is far above the surroundings'.
 LK_FUNCTION float lk_likely_variance(lk_estimate estimate, lk_denoised predicted) {
     float expected = predicted.noise * lk_mean_square(predicted.light) / estimate.samples;
-    return lk_max(0.3f * estimate.variance, expected);
+    return lk_max(0.15f * estimate.variance, expected);
 }
 
 // The share of a measured difference to believe, by Wiener's rule.

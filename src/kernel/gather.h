@@ -199,8 +199,10 @@ LK_FUNCTION void lk_kernel_plan_gather(const lk_data *data, uint32_t index) {
     // unlucky one would stay dark. A wide region's noise hardly depends on that luck.
     uint32_t region = lk_ancestor(data, index, 3);
     float noise = lk_clamp(sqrtf(data->denoised[region].noise) * smooth / all, 0.03f, 4.0f);
-    // Near other surfaces light has detail, so the denoiser can help less.
-    noise *= 0.5f + 4.0f * data->gathered[lk_ancestor(data, index, 2)].nearness;
+    // Near other surfaces light has detail, so the denoiser can help less. But little of a place
+    // shows where they close in from all sides.
+    float nearness = data->gathered[lk_ancestor(data, index, 2)].nearness;
+    noise *= (0.55f + 6.5f * nearness) * lk_square(lk_max(1.0f - nearness, 0.2f));
     float demand = noise * cbrtf(lk_square(lk_max(data->nodes[index].area, 0.05f)));
 
     // A small part that has no neighbours to share with must not be left black or mottled by its
