@@ -20,6 +20,7 @@ typedef struct job {
     lk_arena scratch;
     lk_bytes preview;
     double start; // on lk_now's clock, as if the scene had been loaded just before
+    double device_wait; // seconds; long when a driver compiles the kernels
 } job;
 
 // Filtering and saving handle the same triangles and pixels as the stages before the solver, in
@@ -61,7 +62,9 @@ static void open_device(void *data) {
 
 static bool await_device(job *work) {
     lk_bake *bake = work->bake;
+    double before = lk_now();
     lk_await_errand(&work->errand);
+    work->device_wait = lk_now() - before;
     if (!work->studio.device) {
         return false;
     }
@@ -116,7 +119,7 @@ static bool find_texels(job *work) {
 }
 
 static double solver_deadline(const job *work) {
-    double ending = ENDING_PER_BEGINNING * (lk_now() - work->start);
+    double ending = ENDING_PER_BEGINNING * (lk_now() - work->start - work->device_wait);
     return work->desc->time > 0 ? fmax(work->start + work->desc->time - ending, lk_now()) : 0;
 }
 

@@ -113,7 +113,7 @@ LK_FUNCTION void lk_show_candidate(const lk_data *data, lk_seekers *seekers, uin
         interested |= affinities[lane] > 0.02f && lane < seekers->count ? 1u << lane : 0;
     }
     for (; interested; interested &= interested - 1) {
-        uint32_t lane = lk_lowest_bit(interested);
+        uint32_t lane = lk_lowest_set_bit(interested);
         if (index != seekers->first + lane) {
             lk_offer_candidate(&seekers->best[lane], index,
                                affinities[lane] * sqrtf(candidate.area));

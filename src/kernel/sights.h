@@ -127,7 +127,7 @@ LK_FUNCTION lk_pick lk_pick_light(const lk_data *data, uint32_t node, uint32_t s
 
 // Counts a ray that was `tried`, or else one that got through.
 LK_FUNCTION void lk_count_sighting(const lk_data *data, uint32_t watch, bool tried) {
-    if (watch != LK_NONE && data->params.learning) {
+    if (watch != LK_NONE) {
         LK_GLOBAL lk_light_sight *sight = &data->sights[watch / LK_LIGHT_TREE_WIDTH];
         lk_atomic_add((tried ? sight->tried : sight->seen) + watch % LK_LIGHT_TREE_WIDTH, 1u);
     }

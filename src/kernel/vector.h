@@ -30,7 +30,7 @@ LK_FUNCTION float lk_fraction(float value) {
 }
 
 // The place of the lowest bit that is set. One must be.
-LK_FUNCTION uint32_t lk_lowest_bit(uint32_t bits) {
+LK_FUNCTION uint32_t lk_lowest_set_bit(uint32_t bits) {
     return 31 - (uint32_t)lk_leading_zeros(bits & -bits);
 }
 

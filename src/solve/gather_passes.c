@@ -14,13 +14,34 @@ static const struct {
     float share, carry;
 } GATHER_PASSES[] = {{0.125f, 1e-4f}, {0.29f, 0.5f}, {1, 0.75f}};
 
-static bool refresh_cache(lk_solver *solver, lk_cache_use use) {
+// Runs a kernel that is too quick to count as progress.
+static bool run_aside(lk_solver *solver, lk_kernel_id kernel, uint32_t count) {
     lk_span left = solver->context->span;
     lk_take_span(solver, &left, 0);
-    solver->params.cache_use = use;
-    bool refreshed = lk_run_on_texels(solver, LK_KERNEL_cache);
+    bool done = lk_device_run(solver->device, kernel, &solver->params, 0, count);
     solver->context->span = left;
-    return refreshed;
+    return done;
+}
+
+static bool refresh_cache(lk_solver *solver, lk_cache_use use) {
+    solver->params.cache_use = use;
+    return run_aside(solver, LK_KERNEL_cache, solver->params.texel_count);
+}
+
+static bool run_on_guides(lk_solver *solver, lk_kernel_id kernel) {
+    return run_aside(solver, kernel, solver->guide_count);
+}
+
+static bool plant_sights(lk_solver *solver) {
+    solver->params.sighted =
+        solver->params.major_lamps > 0 || solver->params.lighting.emitter_count > 0;
+    size_t count = (size_t)2 * LK_SIGHTS * solver->guide_count;
+    return !solver->params.sighted || (lk_device_reserve(solver->device, LK_ARRAY_sights, count) &&
+                                       run_on_guides(solver, LK_KERNEL_plant_sights));
+}
+
+static bool learn_sights(lk_solver *solver) {
+    return !solver->params.sighted || run_on_guides(solver, LK_KERNEL_learn_sights);
 }
 
 static const lk_cluster *cluster_at(const lk_solver *solver, uint32_t node) {
@@ -47,21 +68,9 @@ bool lk_scout(lk_solver *solver) {
     solver->params.planned = true;
     return lk_device_share(solver->device, LK_ARRAY_demands, solver->demands,
                            solver->params.texel_count) &&
-           refresh_cache(solver, LK_CACHE_DIRECT) &&
+           refresh_cache(solver, LK_CACHE_DIRECT) && plant_sights(solver) &&
            lk_run_sampler(solver, LK_KERNEL_gather, samples, PATHS_PER_RUN) &&
-           lk_denoise(solver, false);
-}
-
-static bool run_on_guides(lk_solver *solver, lk_kernel_id kernel) {
-    return lk_device_run(solver->device, kernel, &solver->params, 0, solver->guide_count);
-}
-
-static bool plant_sights(lk_solver *solver) {
-    solver->params.sighted =
-        solver->params.major_lamps > 0 || solver->params.lighting.emitter_count > 0;
-    size_t count = (size_t)2 * LK_SIGHTS * solver->guide_count;
-    return !solver->params.sighted || (lk_device_reserve(solver->device, LK_ARRAY_sights, count) &&
-                                       run_on_guides(solver, LK_KERNEL_plant_sights));
+           lk_denoise(solver, false) && learn_sights(solver);
 }
 
 // `share` is of the work that the passes before have left.
@@ -96,7 +105,7 @@ static bool gather_pass(lk_solver *solver, size_t pass, double *done) {
     }
     *done += (1 - *done) * GATHER_PASSES[pass].share * taken / due;
     return !learning || (run_on_guides(solver, LK_KERNEL_guide) &&
-                         (!solver->params.sighted || run_on_guides(solver, LK_KERNEL_learn_sights)));
+                         learn_sights(solver));
 }
 
 bool lk_gather(lk_solver *solver) {
@@ -105,10 +114,6 @@ bool lk_gather(lk_solver *solver) {
     solver->params.least_demand =
         lk_clamp(0.1f * (float)solver->params.texel_count / (float)top_count, 1, 6);
     lk_span left = solver->context->span;
-    lk_take_span(solver, &left, 0);
-    if (!plant_sights(solver)) {
-        return false;
-    }
     double done = 0;
     for (size_t pass = 0; pass < LK_COUNT_OF(GATHER_PASSES); pass++) {
         lk_take_span(solver, &left, GATHER_PASSES[pass].share);

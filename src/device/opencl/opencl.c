@@ -17,7 +17,7 @@ static const char *const ENTRY_POINTS[] = {LK_DEVICE_KERNELS(ENTRY_POINT_NAME)};
 static const size_t GROUP_SIZE = 64;
 
 enum {
-    MOST_QUEUES = 4,
+    MOST_FLIGHTS = 4,
 };
 
 // The arguments of each entry point of program.cl that follow its arrays.
@@ -34,18 +34,19 @@ typedef struct buffer {
     size_t size;
 } buffer;
 
-// A queue holds one launch at a time.
-typedef struct queue {
-    cl_command_queue commands;
-    uint32_t launch_size; // 0: idle
-    double launch_time;
-} queue;
+// A launch that is under way.
+typedef struct flight {
+    cl_event event; // NULL: none
+    uint32_t size;
+    double start;
+} flight;
 
 typedef struct opencl {
     lk_opencl_device hardware;
     cl_context context;
-    queue queues[MOST_QUEUES]; // the first also moves data; all are idle between runs
-    uint32_t queue_count;
+    cl_command_queue queue;
+    flight flights[MOST_FLIGHTS]; // none is under way between runs
+    uint32_t flight_count;
     cl_program program;
     cl_kernel kernels[LK_KERNEL_COUNT]; // each is made when it first runs
     buffer arrays[LK_ARRAY_COUNT], tree;
@@ -114,20 +115,19 @@ static bool fill_buffer(lk_device *device, buffer *b, const lk_array *array) {
     if (b->size == 0) {
         return true;
     }
-    cl_command_queue commands = cl->queues[0].commands;
     const cl_uint zero = 0;
     size_t pattern_size = b->size % sizeof zero == 0 ? sizeof zero : 1;
-    cl_int code = array->host ? clEnqueueWriteBuffer(commands, b->memory, CL_TRUE, 0, b->size,
+    cl_int code = array->host ? clEnqueueWriteBuffer(cl->queue, b->memory, CL_TRUE, 0, b->size,
                                                      array->host, 0, NULL, NULL)
-                              : clEnqueueFillBuffer(commands, b->memory, &zero, pattern_size, 0,
+                              : clEnqueueFillBuffer(cl->queue, b->memory, &zero, pattern_size, 0,
                                                     b->size, 0, NULL, NULL);
     const char *action = array->host ? "receive" : "clear";
     return check(device, code, action, array->name) &&
-           check(device, clFinish(commands), action, array->name);
+           check(device, clFinish(cl->queue), action, array->name);
 }
 
 static cl_int read_buffer(const opencl *cl, const buffer *b, void *host) {
-    return clEnqueueReadBuffer(cl->queues[0].commands, b->memory, CL_TRUE, 0, b->size, host, 0,
+    return clEnqueueReadBuffer(cl->queue, b->memory, CL_TRUE, 0, b->size, host, 0,
                                NULL, NULL);
 }
 
@@ -198,33 +198,33 @@ static bool set_arguments(lk_device *device, lk_run run) {
            set_argument(device, run.kernel, ARGUMENT_PARAMS, run.params, sizeof *run.params);
 }
 
-static bool start_launch(lk_device *device, queue *q, lk_kernel_id kernel, lk_launch launch,
+static bool start_launch(lk_device *device, flight *f, lk_kernel_id kernel, lk_launch launch,
                          size_t size, size_t group_size) {
     opencl *cl = device->state;
     if (!set_argument(device, kernel, ARGUMENT_LAUNCH, &launch, sizeof launch)) {
         return false;
     }
     cl->launched += (cl_uint)size;
-    q->launch_size = (uint32_t)size;
-    q->launch_time = lk_now();
-    cl_int code = clEnqueueNDRangeKernel(q->commands, cl->kernels[kernel], 1, NULL, &size,
-                                         &group_size, 0, NULL, NULL);
+    *f = (flight){.size = (uint32_t)size, .start = lk_now()};
+    cl_int code = clEnqueueNDRangeKernel(cl->queue, cl->kernels[kernel], 1, NULL, &size,
+                                         &group_size, 0, NULL, &f->event);
     return check(device, code, "start", ENTRY_POINTS[kernel]) &&
-           check(device, clFlush(q->commands), "start", ENTRY_POINTS[kernel]);
+           check(device, clFlush(cl->queue), "start", ENTRY_POINTS[kernel]);
 }
 
-// Waits for a queue's launch, if it has one. Its time counts only if there is a pace to adjust.
-static bool await_launch(lk_device *device, queue *q, lk_kernel_id kernel, lk_pace *pace) {
-    if (q->launch_size == 0) {
+// Waits for a launch, if there is one. Its time counts only if there is a pace to adjust.
+static bool await_launch(lk_device *device, flight *f, lk_kernel_id kernel, lk_pace *pace) {
+    if (!f->event) {
         return true;
     }
-    cl_int code = clFinish(q->commands);
+    cl_int code = clWaitForEvents(1, &f->event);
     if (pace) {
-        double seconds = lk_now() - q->launch_time;
+        double seconds = lk_now() - f->start;
         device->longest_launch = fmax(device->longest_launch, seconds);
-        *pace = lk_next_pace(*pace, q->launch_size, seconds);
+        *pace = lk_next_pace(*pace, f->size, seconds);
     }
-    q->launch_size = 0;
+    clReleaseEvent(f->event);
+    f->event = NULL;
     return check(device, code, "finish", ENTRY_POINTS[kernel]);
 }
 
@@ -252,8 +252,8 @@ static bool prepare_kernel(lk_device *device, lk_run run, size_t *group_size) {
     // Drivers finish compiling at the first launch, which must not be mistaken for slow items.
     const lk_launch no_items = {.block_count = 1};
     return !is_new ||
-           (start_launch(device, cl->queues, run.kernel, no_items, *group_size, *group_size) &&
-            await_launch(device, cl->queues, run.kernel, NULL));
+           (start_launch(device, cl->flights, run.kernel, no_items, *group_size, *group_size) &&
+            await_launch(device, cl->flights, run.kernel, NULL));
 }
 
 static bool run_kernel(lk_device *device, lk_run run) {
@@ -263,7 +263,7 @@ static bool run_kernel(lk_device *device, lk_run run) {
         return false;
     }
     cl_uint units = cl->hardware.compute_units;
-    lk_pace pace = cl->queue_count > 1
+    lk_pace pace = cl->flight_count > 1
                        ? lk_first_overlapped_pace(units, (uint32_t)group_size)
                        : lk_first_pace(units, (uint32_t)group_size, device->entry.is_gpu);
     lk_launch launch = lk_deal_items(run.first, run.count);
@@ -271,16 +271,16 @@ static bool run_kernel(lk_device *device, lk_run run) {
     uint32_t turn = 0;
     bool going = true;
     while (going && launch.start < end) {
-        queue *q = &cl->queues[turn++ % cl->queue_count];
-        going = await_launch(device, q, run.kernel, &pace) &&
+        flight *f = &cl->flights[turn++ % cl->flight_count];
+        going = await_launch(device, f, run.kernel, &pace) &&
                 lk_progress(device->context, (double)launch.start / (double)end);
         size_t size = end - launch.start < pace.size ? (size_t)(end - launch.start) : pace.size;
-        going = going && start_launch(device, q, run.kernel, launch, size, group_size);
+        going = going && start_launch(device, f, run.kernel, launch, size, group_size);
         launch.start += size;
     }
-    for (uint32_t i = 0; i < cl->queue_count; i++) {
-        queue *q = &cl->queues[turn++ % cl->queue_count];
-        going = await_launch(device, q, run.kernel, &pace) && going;
+    for (uint32_t i = 0; i < cl->flight_count; i++) {
+        flight *f = &cl->flights[turn++ % cl->flight_count];
+        going = await_launch(device, f, run.kernel, &pace) && going;
     }
     return going && prove_finished(device, ENTRY_POINTS[run.kernel]);
 }
@@ -300,8 +300,8 @@ static void close_opencl(lk_device *device) {
     if (cl->program) {
         clReleaseProgram(cl->program);
     }
-    for (size_t i = 0; i < cl->queue_count && cl->queues[i].commands; i++) {
-        clReleaseCommandQueue(cl->queues[i].commands);
+    if (cl->queue) {
+        clReleaseCommandQueue(cl->queue);
     }
     if (cl->context) {
         clReleaseContext(cl->context);
@@ -365,11 +365,13 @@ bool lk_opencl_open(lk_device *device, const lk_opencl_device *hardware) {
     cl_int code = CL_SUCCESS;
     cl->context = clCreateContext(properties, 1, &hardware->id, NULL, NULL, &code);
     // A launch ends with a few slow items, while most of the card is idle. NVIDIA's driver fills
-    // that time from other queues. OpenCL leaves it to the driver what becomes of a buffer that two
-    // queues write to, even in different places, so other devices get one.
-    cl->queue_count = hardware->is_recent_nvidia ? MOST_QUEUES : 1;
-    for (size_t i = 0; code == CL_SUCCESS && i < cl->queue_count; i++) {
-        cl->queues[i].commands = clCreateCommandQueue(cl->context, hardware->id, 0, &code);
+    // that time with the run's next launches if the queue may reorder them. Every other command is
+    // waited for before the next is queued.
+    bool overlaps = hardware->is_recent_nvidia;
+    cl->flight_count = overlaps ? MOST_FLIGHTS : 1;
+    if (code == CL_SUCCESS) {
+        cl->queue = clCreateCommandQueue(cl->context, hardware->id,
+                                         overlaps ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0, &code);
     }
     // A count that starts above zero also exposes memory that a reset has wiped.
     cl->launched = 1;

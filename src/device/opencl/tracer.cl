@@ -187,7 +187,7 @@ typedef struct lk_siblings {
 
 // Takes the nearest of the siblings, and returns its row.
 LK_FUNCTION uint32_t lk_take_sibling(lk_siblings *siblings, uint32_t octant) {
-    uint32_t slot = lk_lowest_bit(siblings->slots) ^ octant;
+    uint32_t slot = lk_lowest_set_bit(siblings->slots) ^ octant;
     siblings->slots &= siblings->slots - 1;
     return siblings->first_row + LK_NODE_ROWS * lk_bits_below(siblings->slots >> 8, slot);
 }
@@ -233,7 +233,7 @@ LK_FUNCTION lk_leaves lk_visit_node(__global const uint4 *rows, const lk_slab_ra
 
 // Takes one of the waiting triangles, and returns its first row.
 LK_FUNCTION uint32_t lk_take_triangle(lk_leaves *leaves) {
-    uint32_t place = lk_bits_below(leaves->contents, lk_lowest_bit(leaves->waiting));
+    uint32_t place = lk_bits_below(leaves->contents, lk_lowest_set_bit(leaves->waiting));
     leaves->waiting &= leaves->waiting - 1;
     return leaves->first_row + LK_TRIANGLE_ROWS * place;
 }
