@@ -94,7 +94,7 @@ LK_FUNCTION void lk_gather_fan(const lk_data *data, lk_gatherer *gatherer, const
             continue;
         }
         gatherer->nearness +=
-            weight * data->params.texel_size / (data->params.texel_size + hits[lane].t);
+            weight * lk_nearness_of(data, hits[lane].t);
         lk_path path = {lk_get_lane(&fan.rays, lane),
                         point->normal,
                         (float)LK_PACKET / LK_AIMED_PER_PACKET,
@@ -182,7 +182,9 @@ LK_FUNCTION void lk_kernel_gather(const lk_data *data, uint32_t index) {
     lk_flush_shadows(data, &shadows);
 
     lk_estimate added = lk_estimate_from(&shadows.tally, LK_GROUPS, count);
-    added.nearness = gatherer.nearness / (float)count;
+    // Small sources are as near as ever, though hardly any ray hits them.
+    float by_sources = shadows.near_light / lk_max(lk_brightness(added.light), 1e-30f);
+    added.nearness = lk_max(gatherer.nearness, by_sources) / (float)count;
     data->gathered[index] = lk_merge_estimates(data->gathered[index], added);
     if (data->params.learning) {
         float total = lk_brightness(added.light) * gatherer.inverse_unit * (float)count;

@@ -17,14 +17,21 @@ typedef struct lk_shadows {
     uint32_t count;
     uint32_t group; // that new samples are added to
     uint32_t watch; // of the next sample
+    float near_light; // the brightness that got through, times the nearness of its source
     lk_tally tally;
 } lk_shadows;
 
 LK_FUNCTION void lk_start_shadows(lk_shadows *shadows) {
     shadows->count = 0;
     shadows->group = 0;
+    shadows->near_light = 0.0f;
     shadows->watch = LK_NONE;
     shadows->tally = lk_empty_tally();
+}
+
+// From 1 at no distance towards 0. Light changes over about the distance to where it comes from.
+LK_FUNCTION float lk_nearness_of(const lk_data *data, float distance) {
+    return data->params.texel_size / (data->params.texel_size + distance);
 }
 
 LK_FUNCTION void lk_add_light(lk_shadows *shadows, uint32_t group, lk_vec3 light) {
@@ -61,6 +68,10 @@ LK_FUNCTION void lk_flush_shadows(const lk_data *data, lk_shadows *shadows) {
         if (blocking[lane] != LK_SOLID) {
             lk_add_light(shadows, shadows->groups[lane], light);
  lk_count_sighting(data, shadows->watches[lane], false);
+            if (shadows->watches[lane] != LK_NONE) {
+                float distance = lk_length(lk_get_lane(&shadows->rays, lane).direction);
+                shadows->near_light += lk_brightness(light) * lk_nearness_of(data, distance);
+            }
         }
     }
     shadows->count = 0;
