@@ -125,7 +125,9 @@ LK_FUNCTION void lk_keep_links(const lk_data *data, uint32_t node, const lk_cand
     LK_GLOBAL uint32_t *links = data->links + (size_t)(node - data->params.texel_count) * LK_LINKS;
     uint32_t count = 0;
     for (uint32_t i = 0; i < best->count; i++) {
-        if (lk_nodes_connected(data, node, best->nodes[i], data->params.spacing)) {
+        // Siblings were found to be connected when they were joined.
+        if (data->nodes[node].parent == data->nodes[best->nodes[i]].parent ||
+            lk_nodes_connected(data, node, best->nodes[i], data->params.spacing)) {
             links[count++] = best->nodes[i];
         }
     }
