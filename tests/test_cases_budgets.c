@@ -8,8 +8,8 @@ static const lk_vec3 UP = {0, 1, 0};
 static void add_furnace(stage *s, float length, float share) {
     const box room = {{0, 0, 0}, {length, 1.9f, 2.3f}, .inward = true};
     add_box(s, room,
-            add_material(s, (lk_material_desc){.base_color = {0.6f, 0.6f, 0.6f},
-                                               .emission = {1, 1, 1}}));
+            add_material(
+                s, (lk_material_desc){.base_color = {0.6f, 0.6f, 0.6f}, .emission = {1, 1, 1}}));
     for (int face = 0; face < 6; face++) {
         expect_even(s, face_of(room, face), 2.5f * LK_PI, share * 2.5f * LK_PI);
     }

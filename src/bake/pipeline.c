@@ -19,7 +19,7 @@ typedef struct job {
     uint8_t *touched;
     lk_arena scratch;
     lk_bytes preview;
-    double start; // on lk_now's clock, as if the scene had been loaded just before
+    double start;       // on lk_now's clock, as if the scene had been loaded just before
     double device_wait; // seconds; long when a driver compiles the kernels
 } job;
 

@@ -50,8 +50,8 @@ LK_FUNCTION void lk_kernel_join(const lk_data *data, uint32_t item) {
 }
 
 // How much a cluster's light says about a point, from 0 to 1. `reach` is in cluster spacings.
-LK_INLINE float lk_affinity(const lk_data *data, lk_vec3 way, lk_vec3 normal,
-                              uint32_t other_normal, float reach) {
+LK_INLINE float lk_affinity(const lk_data *data, lk_vec3 way, lk_vec3 normal, uint32_t other_normal,
+                            float reach) {
     float inverse = 1.0f / lk_square(reach * data->params.spacing);
     float height = lk_dot(way, normal);
     float nearness = 1.0f - (lk_dot(way, way) + 8.0f * height * height) * inverse;

@@ -21,7 +21,7 @@
     X(lk_sun, suns)                                                                                \
     X(lk_lamp, lamps)                                                                              \
     X(lk_light_node, light_nodes)                                                                  \
-    X(uint32_t, emitter_places) /* for each triangle: its place in the tree, or LK_NONE */                       \
+    X(uint32_t, emitter_places) /* for each triangle: its place in the tree, or LK_NONE */         \
     X(lk_vec3, sky)                                                                                \
     X(lk_sky_spot, sky_spots)                                                                      \
     X(float, sky_cumulative) /* for each spot: the share of its table before it */
@@ -36,7 +36,7 @@
     X(uint32_t, links) /* LK_LINKS for each cluster; LK_NONE ends a list */                        \
     X(lk_cell, cells)                                                                              \
     X(uint32_t, cell_table)                                                                        \
-    X(uint32_t, texel_guides) \
+    X(uint32_t, texel_guides)                                                                      \
     X(uint32_t, guide_texels) /* for each guide: a texel in the middle of its region */
 
 #define LK_SOLVER_ARRAYS(X)                                                                        \
@@ -48,8 +48,8 @@
     X(lk_denoised, denoised)    /* for each node */                                                \
     X(float, demands)           /* for each texel */                                               \
     X(lk_guide_counts, guide_counts)                                                               \
-    X(lk_guide, guides) \
-    X(lk_light_sight, sights)                                                                            \
+    X(lk_guide, guides)                                                                            \
+    X(lk_light_sight, sights)                                                                      \
     X(lk_finished, finished) /* twice for each texel: steps read one copy and write the other */
 
 #define LK_ARRAYS(X)                                                                               \
@@ -74,9 +74,9 @@
     X(cache)                                                                                       \
     X(gather)                                                                                      \
     X(plan_gather)                                                                                 \
-    X(guide) \
-    X(plant_sights) \
-    X(learn_sights)                                                                                       \
+    X(guide)                                                                                       \
+    X(plant_sights)                                                                                \
+    X(learn_sights)                                                                                \
     X(pool)                                                                                        \
     X(predict)                                                                                     \
     X(settle)                                                                                      \
@@ -110,7 +110,7 @@ typedef struct lk_params {
     float samples_taken; // of those, in earlier runs
     float run_limit;     // the most that a texel takes in one run: a power of two
     uint32_t planned;    // bool
-    float major_lamps; // the most lamps that are direct light at one point. 0: all are
+    float major_lamps;   // the most lamps that are direct light at one point. 0: all are
     float dim_light;     // errors in light far below this do not show
     float room_flux;     // the direct light on a room of this scene, summed over its texels
     float least_demand;  // for gather samples, of a cluster on the top level
@@ -118,7 +118,7 @@ typedef struct lk_params {
     float carry;         // what earlier gather samples still count for
     uint32_t cache_use;  // lk_cache_use
     uint32_t guided;     // bool
-    uint32_t sighted; // bool
+    uint32_t sighted;    // bool
     uint32_t learning;   // bool
     uint32_t filtered;   // bool
 

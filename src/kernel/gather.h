@@ -93,8 +93,7 @@ LK_FUNCTION void lk_gather_fan(const lk_data *data, lk_gatherer *gatherer, const
         if (weight <= 0.0f) {
             continue;
         }
-        gatherer->nearness +=
-            weight * lk_nearness_of(data, hits[lane].t);
+        gatherer->nearness += weight * lk_nearness_of(data, hits[lane].t);
         lk_path path = {lk_get_lane(&fan.rays, lane),
                         point->normal,
                         (float)LK_PACKET / LK_AIMED_PER_PACKET,

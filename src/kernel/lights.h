@@ -55,7 +55,7 @@ LK_FUNCTION float lk_widen_spike(const lk_data *data, lk_vec3 way, const lk_poin
 
 // Range and cone follow KHR_lights_punctual.
 LK_FUNCTION lk_light_sample lk_sample_lamp(const lk_data *data, uint32_t index, float weight,
- const lk_point *point, lk_vec2 random) {
+                                           const lk_point *point, lk_vec2 random) {
     LK_GLOBAL const lk_lamp *lamp = &data->lamps[index];
     lk_vec3 way = lk_sub(lamp->position, point->origin);
     float distance = lk_max(lk_length(way), point->offset);
@@ -160,7 +160,8 @@ LK_FUNCTION lk_light_sample lk_sample_emitter(const lk_data *data, lk_pick pick,
         return lk_no_light();
     }
     float density = lk_aimed_density(data, triangle, 1.0f, sample.direction, sample.distance);
-    float weight = (1.0f - lk_unaimed_share(rays, cosine, density * pick.tree_chance)) * cosine / (LK_PI * lk_max(density * pick.chance, 1e-20f));
+    float weight = (1.0f - lk_unaimed_share(rays, cosine, density * pick.tree_chance)) * cosine /
+                   (LK_PI * lk_max(density * pick.chance, 1e-20f));
     sample.light = lk_scale(lk_emission_at(data, triangle, at.x, at.y), weight);
     float offset = lk_safe_offset(data, face, lk_extent_of(data, triangle));
     sample.distance = lk_max(sample.distance - offset / facing, 0.5f * sample.distance);

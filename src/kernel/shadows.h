@@ -15,8 +15,8 @@ typedef struct lk_shadows {
     uint32_t groups[LK_LANES];
     uint32_t watches[LK_LANES];
     uint32_t count;
-    uint32_t group; // that new samples are added to
-    uint32_t watch; // of the next sample
+    uint32_t group;   // that new samples are added to
+    uint32_t watch;   // of the next sample
     float near_light; // the brightness that got through, times the nearness of its source
     lk_tally tally;
 } lk_shadows;
@@ -67,7 +67,7 @@ LK_FUNCTION void lk_flush_shadows(const lk_data *data, lk_shadows *shadows) {
         }
         if (blocking[lane] != LK_SOLID) {
             lk_add_light(shadows, shadows->groups[lane], light);
- lk_count_sighting(data, shadows->watches[lane], false);
+            lk_count_sighting(data, shadows->watches[lane], false);
             if (shadows->watches[lane] != LK_NONE) {
                 float distance = lk_length(lk_get_lane(&shadows->rays, lane).direction);
                 shadows->near_light += lk_brightness(light) * lk_nearness_of(data, distance);
@@ -121,7 +121,7 @@ LK_FUNCTION void lk_queue_shadow(const lk_data *data, lk_shadows *shadows, const
     lk_set_lane(&shadows->rays, shadows->count, ray);
     shadows->light[shadows->count] = light;
     shadows->groups[shadows->count] = shadows->group;
- shadows->watches[shadows->count] = shadows->watch;
+    shadows->watches[shadows->count] = shadows->watch;
     if (++shadows->count == LK_LANES) {
         lk_flush_shadows(data, shadows);
     }
@@ -160,9 +160,10 @@ LK_FUNCTION void lk_queue_some_direct(const lk_data *data, lk_shadows *shadows,
     uint32_t suns = lk_sun_sources(data);
     for (uint32_t source = 0; source < suns + (data->params.lighting.lamp_count > 0); source++) {
         lk_light_sample sample =
-            source < suns ? lk_sample_sun(data, source, point, random)
-                          : lk_sample_picked_lamp(data, lk_pick_light(data, 0, LK_NONE, point, pick),
-                                                  true, point, random);
+            source < suns
+                ? lk_sample_sun(data, source, point, random)
+                : lk_sample_picked_lamp(data, lk_pick_light(data, 0, LK_NONE, point, pick), true,
+                                        point, random);
         lk_queue_shadow(data, shadows, point, sample, weight);
     }
 }

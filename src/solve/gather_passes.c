@@ -9,7 +9,8 @@ enum {
 };
 
 // Each gather pass takes a share of the samples that are left. It has a better cache and guide than
-// the last, so earlier samples count for less once it is in. The scouts' count only where there are no others.
+// the last, so earlier samples count for less once it is in. The scouts' count only where there are
+// no others.
 static const struct {
     float share, carry;
 } GATHER_PASSES[] = {{0.125f, 1e-4f}, {0.29f, 0.5f}, {1, 0.75f}};
@@ -58,7 +59,8 @@ bool lk_scout(lk_solver *solver) {
         demand += share;
     }
     float samples = lk_max(solver->effort.samples / 3, LK_PACKET);
-    samples = lk_power_of_two_below(samples * lk_boost_for(&solver->effort, 16.0 * samples * demand));
+    samples =
+        lk_power_of_two_below(samples * lk_boost_for(&solver->effort, 16.0 * samples * demand));
     float least = LK_PACKET / samples;
     solver->largest_demand = 1;
     for (uint32_t node = starts[LK_LEVELS - 1]; node < starts[LK_LEVELS]; node++) {
@@ -104,8 +106,7 @@ static bool gather_pass(lk_solver *solver, size_t pass, double *done) {
         return false;
     }
     *done += (1 - *done) * GATHER_PASSES[pass].share * taken / due;
-    return !learning || (run_on_guides(solver, LK_KERNEL_guide) &&
-                         learn_sights(solver));
+    return !learning || (run_on_guides(solver, LK_KERNEL_guide) && learn_sights(solver));
 }
 
 bool lk_gather(lk_solver *solver) {

@@ -130,11 +130,12 @@ static bool load_lights(lk_solver *solver, const lk_scene_data *scene, lk_arena 
         return false;
     }
     lighting->emitter_root = trees.count;
-    return lk_add_light_tree(context, &solver->arena, emitter_leaves, lighting->emitter_count, &trees) &&
+    return lk_add_light_tree(context, &solver->arena, emitter_leaves, lighting->emitter_count,
+                             &trees) &&
            lk_device_share(solver->device, LK_ARRAY_suns, suns, lighting->sun_count) &&
            lk_device_share(solver->device, LK_ARRAY_lamps, lamps, lighting->lamp_count) &&
            lk_device_share(solver->device, LK_ARRAY_light_nodes, trees.nodes, trees.count) &&
- share_emitter_places(solver, trees);
+           share_emitter_places(solver, trees);
 }
 
 bool lk_load_lights(lk_solver *solver, const lk_scene_data *scene) {

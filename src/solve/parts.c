@@ -137,9 +137,8 @@ bool lk_visit_parts(lk_context *context, const lk_world *world, const lk_coverag
                     uint32_t capacity, lk_part_fn visit, void *data) {
     divider d = {context, coverage, lk_world_data(world), world->texel_size, capacity, visit,
                  data,    {0}};
-    lk_part whole = {LK_NEW(context, &d.arena, lk_member, coverage->texel_count),
-                     coverage->texel_count,
-                     {0, 1}};
+    lk_part whole = {
+        LK_NEW(context, &d.arena, lk_member, coverage->texel_count), coverage->texel_count, {0, 1}};
     for (uint32_t i = 0; whole.members && i < whole.count; i++) {
         whole.members[i] = (lk_member){i, 1};
     }

@@ -58,7 +58,8 @@ static void blend_members(void *data, size_t begin, size_t end) {
 }
 
 static bool release_part_arrays(lk_device *device) {
-    static const lk_array_id arrays[] = {LK_TEXEL_ARRAYS(LK_ARRAY_ID) LK_SOLVER_ARRAYS(LK_ARRAY_ID)};
+    static const lk_array_id arrays[] = {LK_TEXEL_ARRAYS(LK_ARRAY_ID)
+                                             LK_SOLVER_ARRAYS(LK_ARRAY_ID)};
     return lk_release_arrays(device, arrays, LK_COUNT_OF(arrays));
 }
 
@@ -95,7 +96,8 @@ static bool solve_part(void *data, const lk_part *part) {
 
 static bool solve_parts(blender *b) {
     const lk_solver *base = &b->base;
-    uint32_t fitting = lk_part_capacity(lk_device_memory_of(base->device), base->world->pixel_count);
+    uint32_t fitting =
+        lk_part_capacity(lk_device_memory_of(base->device), base->world->pixel_count);
     if (fitting < SMALLEST_PART) {
         return lk_fail(base->context, LK_ERROR_DEVICE,
                        "%s has too little memory for this scene's triangles, textures and atlases; "

@@ -3,7 +3,8 @@
 #include "solve/passes.h"
 
 static const lk_repair_step REPAIR_STEPS[] = {
-    LK_REPAIR_ROOMS, LK_REPAIR_ROOMS, LK_REPAIR_BURIED, LK_REPAIR_BURIED, LK_REPAIR_OUTLOOKS, LK_REPAIR_LEAKS,
+    LK_REPAIR_ROOMS,  LK_REPAIR_ROOMS,    LK_REPAIR_BURIED,
+    LK_REPAIR_BURIED, LK_REPAIR_OUTLOOKS, LK_REPAIR_LEAKS,
 };
 
 // The last denoising and the repairs take about this share of the time of arranging the texels.
@@ -31,9 +32,9 @@ bool lk_release_arrays(lk_device *device, const lk_array_id *arrays, size_t coun
 }
 
 static const lk_finished *finish_texels(lk_solver *solver) {
-    static const lk_array_id spent[] = {LK_ARRAY_cache,  LK_ARRAY_albedos,
-                                        LK_ARRAY_links,  LK_ARRAY_predicted,
-                                        LK_ARRAY_guides, LK_ARRAY_guide_counts, LK_ARRAY_sights};
+    static const lk_array_id spent[] = {LK_ARRAY_cache,     LK_ARRAY_albedos, LK_ARRAY_links,
+                                        LK_ARRAY_predicted, LK_ARRAY_guides,  LK_ARRAY_guide_counts,
+                                        LK_ARRAY_sights};
     size_t count = solver->params.texel_count;
     if (!lk_release_arrays(solver->device, spent, LK_COUNT_OF(spent))) {
         return NULL;

@@ -1,4 +1,5 @@
-// What the steps that solve one part share. Each step runs on the device and leaves its arrays there.
+// What the steps that solve one part share. Each step runs on the device and leaves its arrays
+// there.
 #ifndef LK_SOLVE_SOLVER_H
 #define LK_SOLVE_SOLVER_H
 

@@ -130,6 +130,6 @@ bool lk_assign_guides(lk_solver *solver, const uint64_t *keys) {
     assign_regions(solver, keys, 0, count, guides, middles);
     return lk_device_share(solver->device, LK_ARRAY_texel_guides, guides, count) &&
            lk_device_share(solver->device, LK_ARRAY_guide_texels, middles, solver->guide_count) &&
- lk_device_reserve(solver->device, LK_ARRAY_guide_counts, solver->guide_count) &&
+           lk_device_reserve(solver->device, LK_ARRAY_guide_counts, solver->guide_count) &&
            lk_device_reserve(solver->device, LK_ARRAY_guides, solver->guide_count);
 }

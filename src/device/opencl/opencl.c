@@ -127,8 +127,7 @@ static bool fill_buffer(lk_device *device, buffer *b, const lk_array *array) {
 }
 
 static cl_int read_buffer(const opencl *cl, const buffer *b, void *host) {
-    return clEnqueueReadBuffer(cl->queue, b->memory, CL_TRUE, 0, b->size, host, 0,
-                               NULL, NULL);
+    return clEnqueueReadBuffer(cl->queue, b->memory, CL_TRUE, 0, b->size, host, 0, NULL, NULL);
 }
 
 // Some drivers report success after a reset, so this counts the work done.
@@ -370,8 +369,9 @@ bool lk_opencl_open(lk_device *device, const lk_opencl_device *hardware) {
     bool overlaps = hardware->is_recent_nvidia;
     cl->flight_count = overlaps ? MOST_FLIGHTS : 1;
     if (code == CL_SUCCESS) {
-        cl->queue = clCreateCommandQueue(cl->context, hardware->id,
-                                         overlaps ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0, &code);
+        cl->queue =
+            clCreateCommandQueue(cl->context, hardware->id,
+                                 overlaps ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0, &code);
     }
     // A count that starts above zero also exposes memory that a reset has wiped.
     cl->launched = 1;
