@@ -11,7 +11,8 @@ only on request:
   report  measure nothing; show the results of all earlier runs
 
 Results add up in build/bench/results.json, and the chart is build/bench/race.svg.
-Exit status: 0 all met, 1 a target missed or unproven, 2 bad usage or a failed measurement.
+Exit status: 0 all that were measured are met, 1 a target is missed or unproven, 2 bad usage or
+a failed measurement.
 """
 
 import argparse

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from statistics import median
 
-from . import scenes
+from . import curve, scenes
 from .paths import BUILD
 from .programs import Bake, bake, bake_unscored, first_gpu, run
 from .race import falling_errors
@@ -22,15 +22,25 @@ GPU_RUNS = 3
 GIGARAYS_PER_SECOND = 2.8
 CARDS_WITH_RAY_TARGET = ("H100", "H200")
 
+# Speed must not be bought with noise. The references of the scenes with many lights are noisy
+# themselves, so their errors may be this much higher than the original's.
+STRESS_EXTRA_ERROR = 0.03
+STRESS_BIAS = 0.03
+
 
 def against_original(original: str, variants: tuple[str, ...], ratio: float) -> Result:
-    """Errors are shown too, so that speed cannot be bought with noise unseen."""
     names = (original, *variants)
     bakes = {name: bake(*scenes.prepare(name), "--quality", "standard") for name in names}
     rows = [describe(name, each) for name, each in bakes.items()]
     for name in variants:
         slowdown = bakes[name].seconds / bakes[original].seconds
         rows.append(at_most(f"{name}: time over {original}'s", slowdown, ratio, "×"))
+        rows += [
+            at_most(
+                f"{name}: error", bakes[name].error, bakes[original].error + STRESS_EXTRA_ERROR
+            ),
+            at_most(f"{name}: size of bias", abs(bakes[name].bias), STRESS_BIAS),
+        ]
     return Result(f"stress {original}", bakes, rows)
 
 
@@ -88,5 +98,8 @@ def gpu() -> Result:
     rows = [describe(name, each) for name, each in bakes.items()]
     for name, limit in GPU_SECONDS.items():
         rows.append(at_most(f"{name}: time", bakes[name].seconds, limit, " s"))
+        points = curve.load_curves()[name]
+        rows.append(at_most(f"{name}: error", bakes[name].error, points[max(points)].error))
     rows.append(traversal_row(traversal["device"], traversal["rays_per_second"]))
+    rows.append(Row("the same, shuffled", f"{traversal['shuffled_rays_per_second'] / 1e9:.2f} G/s"))
     return Result("gpu", {"bakes": bakes, "traversal": traversal}, rows)

@@ -1,6 +1,8 @@
 // The light stays right however the work is rationed: in parts, by samples or by the clock.
 #include "support/closed_forms.h"
 
+#include <threads.h>
+
 static const lk_vec3 ORIGIN = {0, 0, 0};
 static const lk_vec3 UP = {0, 1, 0};
 
@@ -76,13 +78,79 @@ static void samples_end_a_bake_that_has_time_to_spare(stage *s) {
     add_furnace(s, 1.5f, 0.03f);
 }
 
-// No machine unwraps and solves this in a tenth of a second on one thread.
+static bool dawdle_once(void *user, const char *stage_name, double done) {
+    (void)stage_name;
+    (void)done;
+    stage *s = user;
+    if (!s->warning) {
+        thrd_sleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
+        s->warning = "could not be finished in 0.1 s";
+    }
+    return true;
+}
+
 static void too_little_time_gives_a_whole_bake_and_a_warning(stage *s) {
     s->desc.time = 0.1f;
-    s->desc.threads = 1;
-    s->desc.texel_size = 0.015f;
-    s->warning = "could not be finished in 0.1 s";
-    add_furnace(s, 6, 0.25f);
+    s->desc.progress = dawdle_once;
+    s->desc.progress_user = s;
+    add_furnace(s, 1.5f, 0.25f);
+}
+
+static void too_little_time_gives_a_whole_reference(stage *s) {
+    const lk_vec3 lamp = {0, 2, 0};
+    s->desc.time = 0.1f;
+    s->desc.reference = true;
+    s->desc.progress = dawdle_once;
+    s->desc.progress_user = s;
+    add_quad(s, level_quad(ORIGIN, 2, 2), add_grey(s, 0));
+    add_lamp(s, lamp, 10);
+    expect_level(s, ORIGIN, lk_splat(10 * level_lux_from_lamp(lamp, ORIGIN)), 0.02f);
+}
+
+// All the lamps' light is absorbed in the end, which gives the mean over the walls. The readings
+// of single points mean nothing here.
+static void add_room_of_lamps(stage *s) {
+    enum {
+        LAMPS = 300,
+        SIDE = 9
+    };
+    const box room = {{0, 0, 0}, {2.5f, 2.5f, 2.5f}, .inward = true};
+    const float lux = 4 * LK_PI * LAMPS / (6 * 2.5f * 2.5f * (1 - 0.7f));
+    uint64_t seed = 2;
+    add_box(s, room, add_grey(s, 0.7f));
+    for (int i = 0; i < LAMPS; i++) {
+        lk_vec3 place;
+        place.x = 0.5f + 1.5f * (float)next_random(&seed);
+        place.y = 0.5f + 1.5f * (float)next_random(&seed);
+        place.z = 0.5f + 1.5f * (float)next_random(&seed);
+        add_lamp(s, place, 1);
+    }
+    for (int i = 0; i < 6 * SIDE * SIDE; i++) {
+        quad wall = face_of(room, i / (SIDE * SIDE));
+        int row = i / SIDE % SIDE;
+        lk_vec3 point =
+            point_on(wall, ((float)(i % SIDE) + 0.5f) / SIDE, ((float)row + 0.5f) / SIDE);
+        expect(s, point, normal_of(wall), lk_splat(lux), lux);
+    }
+    s->mean_within = 0.02f;
+}
+
+static void minor_lamps_bounce_their_light(stage *s) {
+    s->desc.samples = 32;
+    add_room_of_lamps(s);
+}
+
+static void minor_lamps_bounce_their_light_in_parts(stage *s) {
+    s->desc.samples = 8;
+    s->desc.texel_size = 0.043f;
+    s->desc.part_texels = 10000;
+    add_room_of_lamps(s);
+}
+
+static void minor_lamps_bounce_their_light_in_a_reference(stage *s) {
+    s->desc.samples = 32;
+    s->desc.reference = true;
+    add_room_of_lamps(s);
 }
 
 int main(void) {
@@ -95,6 +163,10 @@ int main(void) {
         CASE(a_reference_takes_its_number_of_samples),
         CASE(samples_end_a_bake_that_has_time_to_spare),
         CASE(too_little_time_gives_a_whole_bake_and_a_warning),
+        CASE(too_little_time_gives_a_whole_reference),
+        CASE(minor_lamps_bounce_their_light),
+        CASE(minor_lamps_bounce_their_light_in_parts),
+        CASE(minor_lamps_bounce_their_light_in_a_reference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -267,12 +267,14 @@ static void many_emitters_add_up(stage *s) {
 
 // The ceiling catches half of the lamp's light within one texel, and sends it down as a small
 // diffuse source of 2 × albedo × candela.
-static void a_lamp_that_hugs_a_ceiling_bounces_its_light(stage *s) {
+static void expect_hugging_lamps(stage *s, int count) {
     const lk_vec3 lamp = {0.037f, 2 - 0.002f, 0.021f};
     s->desc.texel_size = 0.2f;
     add_quad(s, flipped(level_quad(lk_vec(0, 2, 0), 3, 3)), add_grey(s, 0.8f));
     add_quad(s, level_quad(ORIGIN, 3, 3), add_grey(s, 0));
-    add_lamp(s, lamp, 10);
+    for (int i = 0; i < count; i++) {
+        add_lamp(s, lamp, 10 / (float)count);
+    }
     for (int i = 0; i < LINE_POINTS; i++) {
         lk_vec3 point = line_point(i, 0.4f);
         float cosine = lk_normalize(lk_sub(lamp, point)).y;
@@ -280,6 +282,15 @@ static void a_lamp_that_hugs_a_ceiling_bounces_its_light(stage *s) {
                      lk_splat(10 * level_lux_from_lamp(lamp, point) * (1 + 2 * 0.8f * cosine)),
                      0.05f);
     }
+}
+
+static void a_lamp_that_hugs_a_ceiling_bounces_its_light(stage *s) {
+    expect_hugging_lamps(s, 1);
+}
+
+// None of them is major on its own.
+static void many_lamps_that_hug_a_ceiling_bounce_their_light(stage *s) {
+    expect_hugging_lamps(s, 200);
 }
 
 // The spot's whole beam lands in a part of a texel.
@@ -328,6 +339,7 @@ int main(void) {
         CASE(a_dim_lamp_shines_beside_many_hidden_ones),
         CASE(many_emitters_add_up),
         CASE(a_lamp_that_hugs_a_ceiling_bounces_its_light),
+        CASE(many_lamps_that_hug_a_ceiling_bounce_their_light),
         CASE(a_beam_thinner_than_a_texel_bounces_its_light),
         CASE(twin_faces_shine_from_both_sides),
         CASE(a_lamp_with_a_radius_casts_a_soft_shadow),

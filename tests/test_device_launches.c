@@ -64,7 +64,7 @@ static outcome simulate(simulation s) {
         result.longest = fmax(result.longest, seconds);
         result.total += seconds;
         result.ideal += work;
-        pace = lk_next_pace(pace, pace.size, seconds);
+        pace = lk_next_pace(pace, seconds);
     }
     return result;
 }
@@ -90,19 +90,10 @@ static void launches_stay_short_and_keep_the_device_busy(void **state) {
 static void a_slow_launch_shrinks_the_next_at_once(void **state) {
     (void)state;
     lk_pace pace = lk_first_pace(10, 64, true);
-    assert_in_range(lk_next_pace(pace, 1000000, 0.15).size, 70000, 130000);
-    assert_int_equal(lk_next_pace(pace, 1000000, 1000).size, 640);
-    assert_in_range(lk_next_pace(pace, 1000000, 0).size, 2000000, 8000000);
-}
-
-// Launches of slow items shrink no further than what fills the card, and quick ones grow.
-static void overlapped_launches_keep_the_card_full(void **state) {
-    (void)state;
-    lk_pace pace = lk_first_overlapped_pace(100, 64);
-    assert_int_equal(pace.size, 25600);
-    pace = lk_next_pace(pace, pace.size, 0.06);
-    assert_int_equal(pace.size, 25600);
-    assert_in_range(lk_next_pace(pace, pace.size, 0.01).size, 60000, 80000);
+    pace.size = 1000000;
+    assert_in_range(lk_next_pace(pace, 0.15).size, 70000, 130000);
+    assert_int_equal(lk_next_pace(pace, 1000).size, 640);
+    assert_in_range(lk_next_pace(pace, 0).size, 2000000, 16000000);
 }
 
 typedef struct survey {
@@ -189,7 +180,7 @@ int main(void) {
         cmocka_unit_test(the_largest_deal_does_not_overflow),
         cmocka_unit_test(launches_stay_short_and_keep_the_device_busy),
         cmocka_unit_test(a_slow_launch_shrinks_the_next_at_once),
-        cmocka_unit_test(overlapped_launches_keep_the_card_full),
+
         cmocka_unit_test(reinsertion_shrinks_the_forks_and_loses_no_piece),
         cmocka_unit_test(a_lopsided_tree_stops_at_the_depth_of_the_stack),
     };

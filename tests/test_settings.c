@@ -45,6 +45,19 @@ static void reads_a_file_as_windows_saves_it(void **state) {
     lk_arena_free(&settings.arena);
 }
 
+static void a_quality_flag_takes_back_earlier_samples_and_time(void **state) {
+    (void)state;
+    lk_settings settings = loaded("{\"samples\": 40, \"time\": 9}");
+    lk_bake_desc before = {0};
+    lk_bake_desc after = {0};
+    lk_fill_bake_desc(&settings, &before);
+    assert_true(lk_settings_set(&settings, "quality", "high", NULL));
+    lk_fill_bake_desc(&settings, &after);
+    assert_true(before.samples == 40 && before.time == 9);
+    assert_true(after.samples == 0 && after.time == 0 && after.quality == LK_QUALITY_HIGH);
+    lk_arena_free(&settings.arena);
+}
+
 static void flags_override_even_with_the_default(void **state) {
     (void)state;
     lk_settings settings = loaded("{\"quality\": \"high\", \"reference\": true, \"threads\": 2}");
@@ -200,6 +213,7 @@ static void only_near_names_are_suggested(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_a_file_as_windows_saves_it),
+        cmocka_unit_test(a_quality_flag_takes_back_earlier_samples_and_time),
         cmocka_unit_test(flags_override_even_with_the_default),
         cmocka_unit_test(sky_is_colour_times_intensity),
         cmocka_unit_test(bad_files_are_named_and_change_nothing),

@@ -40,7 +40,7 @@ void lk_print_summary(const lk_bake *bake, const char *folder) {
     fprintf(stderr, "  texel size  %g m%s\n", report->texel_size,
             report->texel_size_chosen ? ", chosen from the scene; --texel-size sets another" : "");
     print_atlases(bake);
-    fprintf(stderr, "  samples     %.0f for the mean texel\n", report->samples);
+    fprintf(stderr, "  samples     %.1f for the mean texel\n", report->samples);
     if (report->parts > 1) {
         fprintf(stderr, "  parts       %" PRIu32 "\n", report->parts);
     }

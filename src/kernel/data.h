@@ -47,6 +47,8 @@
     X(lk_prediction, predicted) /* for each node of one level */                                   \
     X(lk_denoised, denoised)    /* for each node */                                                \
     X(float, demands)           /* for each texel */                                               \
+    X(lk_chore, chores)                                                                            \
+    X(lk_yield, yields) /* for each chore */                                                       \
     X(lk_guide_counts, guide_counts)                                                               \
     X(lk_guide, guides)                                                                            \
     X(lk_light_sight, sights)                                                                      \
@@ -68,11 +70,13 @@
     X(link)                                                                                        \
     X(albedo)                                                                                      \
     X(direct)                                                                                      \
+    X(merge_direct)                                                                                \
     X(measure)                                                                                     \
     X(plan_hot_spots)                                                                              \
     X(plan_direct)                                                                                 \
     X(cache)                                                                                       \
     X(gather)                                                                                      \
+    X(merge_gather)                                                                                \
     X(plan_gather)                                                                                 \
     X(guide)                                                                                       \
     X(plant_sights)                                                                                \
@@ -106,21 +110,18 @@ typedef struct lk_params {
     lk_lighting lighting;
 
     uint32_t seed;
-    float samples;       // for each texel, or for each unit of its demand if `planned`
-    float samples_taken; // of those, in earlier runs
-    float run_limit;     // the most that a texel takes in one run: a power of two
-    uint32_t planned;    // bool
-    float major_lamps;   // the most lamps that are direct light at one point. 0: all are
-    float dim_light;     // errors in light far below this do not show
-    float room_flux;     // the direct light on a room of this scene, summed over its texels
-    float least_demand;  // for gather samples, of a cluster on the top level
-    float even_samples;  // of direct light, which every texel has had
-    float carry;         // what earlier gather samples still count for
-    uint32_t cache_use;  // lk_cache_use
-    uint32_t guided;     // bool
-    uint32_t sighted;    // bool
-    uint32_t learning;   // bool
-    uint32_t filtered;   // bool
+    uint32_t chore_samples;
+    float major_lamps;  // the most lamps that are direct light at one point. 0: all are
+    float dim_light;    // errors in light far below this do not show
+    float room_flux;    // the direct light on a room of this scene, summed over its texels
+    float least_demand; // for gather samples, of a cluster on the top level
+    float even_samples; // of direct light, which every texel has had
+    float carry;        // what earlier samples still count for
+    uint32_t cache_use; // lk_cache_use
+    uint32_t guided;    // bool
+    uint32_t sighted;   // bool
+    uint32_t learning;  // bool
+    uint32_t filtered;  // bool
 
     uint32_t level_start; // the first node of the level being worked on
     float spacing;        // metres between the clusters that are made or read

@@ -3,28 +3,48 @@
 #ifndef LK_KERNEL_DIRECT_H
 #define LK_KERNEL_DIRECT_H
 
+#include "kernel/chores.h"
 #include "kernel/shadows.h"
 
-LK_FUNCTION void lk_kernel_direct(const lk_data *data, uint32_t index) {
-    bool planned = data->params.planned;
-    uint32_t count = lk_sample_count(data, index, planned ? LK_GROUPS : 1);
-    // A refinement replaces the first estimate, whose luck decided whether there would be one.
-    if (count == 0 || (data->params.carry == 0.0f && (float)count <= data->direct[index].samples)) {
+// A refinement replaces the first estimate, whose luck decided whether there would be one. So it
+// must have more samples.
+LK_FUNCTION bool lk_improves_direct(const lk_data *data, lk_chore chore) {
+    return data->params.carry > 0.0f || (float)chore.count > data->direct[chore.texel].samples;
+}
+
+LK_FUNCTION uint32_t lk_direct_groups(lk_chore chore) {
+    return chore.count < LK_GROUPS ? chore.count : LK_GROUPS;
+}
+
+LK_FUNCTION void lk_kernel_direct(const lk_data *data, uint32_t item) {
+    lk_chore chore = data->chores[item];
+    if (!lk_improves_direct(data, chore)) {
         return;
     }
-    uint32_t groups = count < LK_GROUPS ? count : LK_GROUPS;
-    uint32_t seed = lk_hash_pair(data->params.seed, index);
+    uint32_t seed = lk_hash_pair(data->params.seed, chore.texel);
     lk_shadows shadows;
     lk_start_shadows(&shadows);
-    for (uint32_t sample = 0; sample < count; sample++) {
-        lk_point point = lk_spread_point(data, index, sample, count, seed);
-        shadows.group = sample * groups / count;
-        lk_queue_direct(data, &shadows, &point, lk_sobol(sample, lk_hash(seed + 8u)));
+    for (uint32_t sample = chore.first; sample < lk_chore_end(data, chore); sample++) {
+        lk_point point = lk_spread_point(data, chore.texel, sample, chore.count, seed);
+        shadows.group = sample * lk_direct_groups(chore) / chore.count;
+        lk_queue_direct(data, &shadows, &point, lk_sobol(sample, lk_hash(seed + 7u)).x,
+                        lk_sobol(sample, lk_hash(seed + 8u)));
     }
     lk_flush_shadows(data, &shadows);
-    lk_estimate old = data->direct[index];
+    lk_yield yield = {shadows.tally, 0.0f, 0.0f};
+    data->yields[item] = yield;
+}
+
+LK_FUNCTION void lk_kernel_merge_direct(const lk_data *data, uint32_t item) {
+    lk_chore chore = data->chores[item];
+    if (chore.first > 0 || !lk_improves_direct(data, chore)) {
+        return;
+    }
+    lk_yield sum = lk_sum_yields(data, item);
+    lk_estimate old = data->direct[chore.texel];
     old.samples *= data->params.carry;
-    data->direct[index] = lk_merge_estimates(old, lk_estimate_from(&shadows.tally, groups, count));
+    data->direct[chore.texel] =
+        lk_merge_estimates(old, lk_estimate_from(&sum.tally, lk_direct_groups(chore), chore.count));
 }
 
 // Reports each texel's brightness through `demands`, or 0 if it is enclosed.

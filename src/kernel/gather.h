@@ -2,6 +2,7 @@
 #ifndef LK_KERNEL_GATHER_H
 #define LK_KERNEL_GATHER_H
 
+#include "kernel/chores.h"
 #include "kernel/guide.h"
 #include "kernel/path.h"
 
@@ -153,24 +154,22 @@ LK_FUNCTION lk_gatherer lk_start_gathering(const lk_data *data, uint32_t index, 
     return gatherer;
 }
 
-LK_FUNCTION void lk_kernel_gather(const lk_data *data, uint32_t index) {
-    data->gathered[index].samples *= data->params.carry;
-    uint32_t count = lk_sample_count(data, index, LK_PACKET);
-    if (count == 0) {
-        return;
-    }
+LK_FUNCTION void lk_kernel_gather(const lk_data *data, uint32_t item) {
+    lk_chore chore = data->chores[item];
+    uint32_t index = chore.texel;
+    uint32_t count = chore.count;
     lk_texel texel = data->texels[index];
     lk_gatherer gatherer = lk_start_gathering(data, index, count);
     float site_shift = lk_unit_float(lk_hash_pair(gatherer.seed, index));
     lk_shadows shadows;
     lk_start_shadows(&shadows);
     lk_point point;
-    for (uint32_t first = 0; first < count; first += LK_PACKET) {
+    for (uint32_t first = chore.first; first < lk_chore_end(data, chore); first += LK_PACKET) {
         if (lk_has_aimed_sources(data) && texel.flags == 0) {
             // Small sources cast sharp shadows, which one point for each texel would alias.
             point = lk_spread_point(data, index, first / LK_PACKET, count / LK_PACKET,
                                     lk_hash_pair(gatherer.seed, index));
-        } else if (first == 0 || texel.site_count > 1) {
+        } else if (first == chore.first || texel.site_count > 1) {
             // Counting in reverse bit order spreads each group of samples over the sites.
             float share = lk_unit_float(lk_reverse_bits(first / LK_PACKET)) +
                           site_shift * LK_PACKET / (float)count;
@@ -179,21 +178,33 @@ LK_FUNCTION void lk_kernel_gather(const lk_data *data, uint32_t index) {
         lk_gather_packet(data, &gatherer, &point, first, &shadows);
     }
     lk_flush_shadows(data, &shadows);
+    lk_yield yield = {shadows.tally, gatherer.nearness, shadows.near_light};
+    data->yields[item] = yield;
+}
 
-    lk_estimate added = lk_estimate_from(&shadows.tally, LK_GROUPS, count);
+LK_FUNCTION void lk_kernel_merge_gather(const lk_data *data, uint32_t item) {
+    if (data->chores[item].first > 0) {
+        return;
+    }
+    uint32_t index = data->chores[item].texel;
+    uint32_t count = data->chores[item].count;
+    lk_yield sum = lk_sum_yields(data, item);
+    lk_estimate added = lk_estimate_from(&sum.tally, LK_GROUPS, count);
     // Small sources are as near as ever, though hardly any ray hits them.
-    float by_sources = shadows.near_light / lk_max(lk_brightness(added.light), 1e-30f);
-    added.nearness = lk_max(gatherer.nearness, by_sources) / (float)count;
+    float by_sources = sum.near_light / lk_max(lk_brightness(added.light), 1e-30f);
+    added.nearness = lk_max(sum.nearness, by_sources) / (float)count;
     data->gathered[index] = lk_merge_estimates(data->gathered[index], added);
     if (data->params.learning) {
+        lk_gatherer gatherer = lk_start_gathering(data, index, count);
         float total = lk_brightness(added.light) * gatherer.inverse_unit * (float)count;
         lk_atomic_add(&gatherer.counts->total, lk_guide_units(total, 256.0f * (float)count));
         lk_atomic_add(&gatherer.counts->samples, count);
     }
 }
 
-// The sum of squared relative errors is least when samples follow the noise.
+// Starts a pass. The sum of squared relative errors is least when samples follow the noise.
 LK_FUNCTION void lk_kernel_plan_gather(const lk_data *data, uint32_t index) {
+    data->gathered[index].samples *= data->params.carry;
     float smooth = lk_brightness(data->denoised[index].light);
     float all = smooth + lk_brightness(data->direct[index].light) + data->params.dim_light;
     // Judged by its own samples, a texel that was lucky would get more to water them down, and an

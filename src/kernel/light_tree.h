@@ -56,16 +56,15 @@ LK_FUNCTION float lk_light_chance(const lk_data *data, uint32_t place, lk_vec3 o
 
 // Of many lamps, only those that matter most to a point are direct light there, with sharp shadows.
 // The rest are sampled with the smooth light, and denoised with it. This is the share of a lamp
-// that is direct, from the chance that it is picked.
-LK_FUNCTION float lk_direct_share(const lk_data *data, float chance) {
+// that is major, from the chance that it is picked.
+LK_FUNCTION float lk_major_share(const lk_data *data, float chance) {
     if (data->params.major_lamps == 0.0f) {
         return 1.0f;
     }
-    float rise = lk_clamp(0.5f * (chance * data->params.major_lamps - 1.0f), 0.0f, 1.0f);
-    return rise * rise * (3.0f - 2.0f * rise);
+    return lk_smooth_step(1.0f, 3.0f, chance * data->params.major_lamps);
 }
 
-// Visits every lamp that has a share of direct light. What waits has a chance above
+// Visits every lamp that has a major share. What waits has a chance above
 // 1 / major_lamps, and so never overflows.
 typedef struct lk_lamp_walk {
     uint32_t nodes[LK_MOST_MAJOR_LAMPS];
@@ -90,7 +89,7 @@ LK_FUNCTION uint32_t lk_next_lamp(const lk_data *data, lk_lamp_walk *walk, const
         uint32_t node = walk->nodes[--walk->waiting];
         float chance = walk->chances[walk->waiting];
         if (node & LK_LIGHT_LEAF) {
-            *share = lk_direct_share(data, chance);
+            *share = lk_major_share(data, chance);
             return node & ~LK_LIGHT_LEAF;
         }
         float importances[LK_LIGHT_TREE_WIDTH];

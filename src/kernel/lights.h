@@ -78,14 +78,31 @@ LK_FUNCTION lk_light_sample lk_sample_lamp(const lk_data *data, uint32_t index, 
     return sample;
 }
 
-// One lamp that stands for the `direct` light of all lamps, or else for the rest of their light.
-LK_FUNCTION lk_light_sample lk_sample_picked_lamp(const lk_data *data, lk_pick pick, bool direct,
+// The kinds that a lamp's light on a point is shared between. Major and near light are direct.
+enum {
+    LK_LAMP_MAJOR = 1,
+    // Lamps that hug a surface make a hot spot, which only direct light can keep whole.
+    LK_LAMP_NEAR = 2,
+    LK_LAMP_MINOR = 4,
+};
+
+#define LK_NEAR_LAMP_REACH 8.0f // in texels
+
+// One lamp that stands for some `kinds` of the light of all lamps.
+LK_FUNCTION lk_light_sample lk_sample_picked_lamp(const lk_data *data, lk_pick pick, uint32_t kinds,
                                                   const lk_point *point, lk_vec2 random) {
-    float share = lk_direct_share(data, pick.tree_chance);
-    share = direct ? share : 1.0f - share;
-    return pick.light != LK_NONE && share > 0.0f
-               ? lk_sample_lamp(data, pick.light, share / pick.chance, point, random)
-               : lk_no_light();
+    if (pick.light == LK_NONE) {
+        return lk_no_light();
+    }
+    float distance = lk_length(lk_sub(data->lamps[pick.light].position, point->origin));
+    float reach = LK_NEAR_LAMP_REACH * data->params.texel_size;
+    float far = lk_smooth_step(0.25f * reach, reach, distance);
+    float major = lk_major_share(data, pick.tree_chance);
+    float share = (kinds & LK_LAMP_MAJOR ? major : 0.0f) +
+                  (kinds & LK_LAMP_NEAR ? (1.0f - major) * (1.0f - far) : 0.0f) +
+                  (kinds & LK_LAMP_MINOR ? (1.0f - major) * far : 0.0f);
+    return share > 0.0f ? lk_sample_lamp(data, pick.light, share / pick.chance, point, random)
+                        : lk_no_light();
 }
 
 LK_FUNCTION lk_light_sample lk_sample_sky(const lk_data *data, lk_range table,

@@ -103,7 +103,7 @@ LK_FUNCTION float lk_first_light(const lk_data *data, const lk_point *point, lk_
                                  uint32_t seed) {
     lk_shadows shadows;
     lk_start_shadows(&shadows);
-    lk_queue_direct(data, &shadows, point, lk_sobol(0, seed));
+    lk_queue_direct(data, &shadows, point, 0.5f, lk_sobol(0, seed));
     lk_flush_shadows(data, &shadows);
     return outlook.sky + lk_brightness(shadows.tally.sums[0]);
 }

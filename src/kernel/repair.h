@@ -132,7 +132,6 @@ LK_FUNCTION uint16_t lk_likely_outlook(const lk_data *data, uint32_t index,
                                        const uint32_t *around) {
     for (uint32_t i = 0; i < 8; i++) {
         if (lk_may_leak(data, index, around[i], LK_CONTRAST_IF_SEEN) &&
-
             lk_wall_between(data, index, around[i]).triangle != LK_NONE) {
             return lk_pack_outlook(lk_outlook_of(data, index));
         }

@@ -67,11 +67,12 @@ LK_FUNCTION void lk_flush_shadows(const lk_data *data, lk_shadows *shadows) {
         }
         if (blocking[lane] != LK_SOLID) {
             lk_add_light(shadows, shadows->groups[lane], light);
+        }
+        // Just the rays from the texel itself to lamps and emitters are watched.
+        if (blocking[lane] != LK_SOLID && shadows->watches[lane] != LK_NONE) {
+            float distance = lk_length(lk_get_lane(&shadows->rays, lane).direction);
+            shadows->near_light += lk_brightness(light) * lk_nearness_of(data, distance);
             lk_count_sighting(data, shadows->watches[lane], false);
-            if (shadows->watches[lane] != LK_NONE) {
-                float distance = lk_length(lk_get_lane(&shadows->rays, lane).direction);
-                shadows->near_light += lk_brightness(light) * lk_nearness_of(data, distance);
-            }
         }
     }
     shadows->count = 0;
@@ -131,16 +132,20 @@ LK_FUNCTION uint32_t lk_sun_sources(const lk_data *data) {
     return data->params.lighting.sun_count + (data->params.lighting.sky_sun.count > 0);
 }
 
-// All direct light: suns, the sun of a sky image, and the major lamps. Each of these functions
-// queues its sources in one loop, so that a GPU's compiler makes one copy of the tracer.
+// All direct light: suns, the sun of a sky image, the major lamps and one of the near ones. Each of
+// these functions queues its sources in one loop, so that a GPU gets one copy of the tracer.
 LK_FUNCTION void lk_queue_direct(const lk_data *data, lk_shadows *shadows, const lk_point *point,
-                                 lk_vec2 random) {
+                                 float pick, lk_vec2 random) {
+    uint32_t suns = lk_sun_sources(data);
     lk_lamp_walk walk;
     lk_start_lamp_walk(data, &walk);
     for (uint32_t source = 0;; source++) {
         lk_light_sample sample;
-        if (source < lk_sun_sources(data)) {
+        if (source < suns) {
             sample = lk_sample_sun(data, source, point, random);
+        } else if (source == suns && data->params.major_lamps > 0.0f) {
+            sample = lk_sample_picked_lamp(data, lk_pick_light(data, 0, LK_NONE, point, pick),
+                                           LK_LAMP_NEAR, point, random);
         } else {
             float share = 0.0f;
             uint32_t lamp = lk_next_lamp(data, &walk, point, &share);
@@ -162,8 +167,8 @@ LK_FUNCTION void lk_queue_some_direct(const lk_data *data, lk_shadows *shadows,
         lk_light_sample sample =
             source < suns
                 ? lk_sample_sun(data, source, point, random)
-                : lk_sample_picked_lamp(data, lk_pick_light(data, 0, LK_NONE, point, pick), true,
-                                        point, random);
+                : lk_sample_picked_lamp(data, lk_pick_light(data, 0, LK_NONE, point, pick),
+                                        LK_LAMP_MAJOR | LK_LAMP_NEAR, point, random);
         lk_queue_shadow(data, shadows, point, sample, weight);
     }
 }
@@ -206,7 +211,7 @@ LK_FUNCTION void lk_queue_smooth(const lk_data *data, lk_shadows *shadows, const
             lk_pick pick = lk_pick_light(data, emitters ? data->params.lighting.emitter_root : 0,
                                          lk_first_sight(aim.guide, emitters), point, aim.pick);
             sample = emitters ? lk_sample_emitter(data, pick, point, aim.rays, aim.random)
-                              : lk_sample_picked_lamp(data, pick, false, point, aim.random);
+                              : lk_sample_picked_lamp(data, pick, LK_LAMP_MINOR, point, aim.random);
             shadows->watch = pick.watch;
             lk_count_sighting(data, pick.watch, true);
         }

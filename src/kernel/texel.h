@@ -137,16 +137,6 @@ LK_FUNCTION bool lk_surely_joined(const lk_data *data, uint32_t a, uint32_t b) {
     return flags == 0 || data->nodes[a].parent == data->nodes[b].parent;
 }
 
-// Sums of samples in a few groups. Each group is evenly spread on its own, so their differences
-// show the error of evenly spread samples, which is less than the samples' variance suggests.
-enum {
-    LK_GROUPS = 4,
-};
-
-typedef struct lk_tally {
-    lk_vec3 sums[LK_GROUPS];
-} lk_tally;
-
 LK_FUNCTION lk_tally lk_empty_tally(void) {
     lk_tally tally;
     for (uint32_t group = 0; group < LK_GROUPS; group++) {
@@ -180,22 +170,6 @@ LK_FUNCTION lk_estimate lk_merge_estimates(lk_estimate old, lk_estimate added) {
                           old.samples + added.samples,
                           old.nearness + share * (added.nearness - old.nearness)};
     return merged;
-}
-
-// How many samples a texel takes in this run: 0 or a power of two from `least` up, whose mean over
-// many texels is what was asked for.
-LK_FUNCTION uint32_t lk_sample_count(const lk_data *data, uint32_t index, uint32_t least) {
-    float wanted = data->params.samples * (data->params.planned ? data->demands[index] : 1.0f);
-    wanted = lk_min(wanted - data->params.samples_taken, data->params.run_limit);
-    uint32_t below = 0;
-    uint32_t above = least;
-    while ((float)above <= wanted) {
-        below = above;
-        above *= 2;
-    }
-    // The golden ratio spreads the texels that round up evenly among their neighbours.
-    float chance = lk_unit_float(index * 0x9e3779b9u + data->params.seed);
-    return chance * (float)(above - below) < wanted - (float)below ? above : below;
 }
 
 #endif

@@ -9,6 +9,7 @@ enum {
     LK_LEVELS = 5, // of nodes: the texels, and clusters up to 16 texels wide
     LK_LINKS = 8,  // the most neighbours of a node
     LK_PACKET = 8, // gather samples that share an origin; a multiple of LK_LANES
+    LK_GROUPS = 4,
     LK_GUIDE_SIDE = 16,
     LK_GUIDE_BINS = LK_GUIDE_SIDE * LK_GUIDE_SIDE,
 };
@@ -63,6 +64,28 @@ typedef struct lk_cell {
     uint32_t first_node, node_count;
 } lk_cell;
 LK_CHECK_SIZE(lk_cell, 20);
+
+// Some of the samples that one texel takes in a run.
+typedef struct lk_chore {
+    uint32_t texel;
+    uint16_t first;
+    uint16_t count; // of all the texel's chores together: a power of two
+} lk_chore;
+LK_CHECK_SIZE(lk_chore, 8);
+
+// Sums of samples in a few groups. Each group is evenly spread on its own, so their differences
+// show the error of evenly spread samples, which is less than the samples' variance suggests.
+typedef struct lk_tally {
+    lk_vec3 sums[LK_GROUPS];
+} lk_tally;
+
+// The sums of one chore.
+typedef struct lk_yield {
+    lk_tally tally;
+    float nearness;   // of the surfaces that rays hit
+    float near_light; // the brightness from aimed rays, times the nearness of their sources
+} lk_yield;
+LK_CHECK_SIZE(lk_yield, 56);
 
 // Light is irradiance / π throughout.
 typedef struct lk_estimate {

@@ -25,6 +25,12 @@ LK_FUNCTION float lk_clamp(float value, float low, float high) {
     return lk_min(lk_max(value, low), high);
 }
 
+// From 0 at `start` to 1 at `end`, with no kink at either.
+LK_FUNCTION float lk_smooth_step(float start, float end, float value) {
+    float rise = lk_clamp((value - start) / (end - start), 0.0f, 1.0f);
+    return rise * rise * (3.0f - 2.0f * rise);
+}
+
 LK_FUNCTION float lk_fraction(float value) {
     return value - floorf(value);
 }

@@ -240,6 +240,11 @@ static json_t *parse_text(const lk_setting *setting, const char *text) {
     }
 }
 
+static void take_back(lk_context *context, lk_settings *settings, const char *key) {
+    lk_setting_table table = lk_scene_settings();
+    settings->values.given[find_setting(context, table, key) - table.rows] = false;
+}
+
 bool lk_read_setting_text(lk_context *context, lk_settings *settings, const char *key,
                           const char *text) {
     const lk_setting *setting = find_setting(context, lk_scene_settings(), key);
@@ -250,6 +255,10 @@ bool lk_read_setting_text(lk_context *context, lk_settings *settings, const char
     json_t *value = parse_text(setting, text);
     if (!give(context, settings, setting, value)) {
         settings->values = before;
+    } else if (strcmp(key, "quality") == 0) {
+        // These would override it, though they were set earlier.
+        take_back(context, settings, "samples");
+        take_back(context, settings, "time");
     }
     json_decref(value);
     return !lk_failed(context);

@@ -11,10 +11,6 @@ void lk_fit_effort_to_deadline(lk_solver *solver) {
         lk_effort_within(solver->effort, lk_max((float)(SAMPLES_PER_SURVEY * surveys), 1));
 }
 
-static bool is_late(const lk_solver *solver) {
-    return solver->deadline > 0 && lk_now() > solver->deadline;
-}
-
 float lk_power_of_two_below(float value) {
     return exp2f(floorf(log2f(value)));
 }
@@ -35,26 +31,6 @@ bool lk_plan(lk_solver *solver, lk_kernel_id kernel, double *total) {
     return true;
 }
 
-bool lk_run_sampler(lk_solver *solver, lk_kernel_id kernel, float samples, float per_run) {
-    lk_span left = solver->context->span;
-    float most = samples * (solver->params.planned ? solver->largest_demand : 1);
-    int runs = (int)lk_max(ceilf(most / per_run), 1);
-    // Texels that need no more leave a run at once, so the later runs count for little.
-    float typical = lk_clamp(samples / per_run, 1, (float)runs);
-    solver->params.samples = samples;
-    solver->params.run_limit = per_run;
-    for (int run = 0; run < runs && (run == 0 || !is_late(solver)); run++) {
-        solver->params.samples_taken = (float)run * per_run;
-        lk_take_span(solver, &left, run + 1 < runs ? 0.9 / lk_max(typical - (float)run, 1) : 1);
-        solver->params.seed += 0x61c88647u;
-        if (!lk_run_on_texels(solver, kernel)) {
-            return false;
-        }
-        solver->params.carry = 1;
-    }
-    return true;
-}
-
 // Each round is sized by the pace of the last. The first stops short, in case that has changed.
 static bool gather_against_clock(lk_solver *solver, lk_ration ration, float *taken) {
     lk_span whole = solver->context->span;
@@ -68,7 +44,7 @@ static bool gather_against_clock(lk_solver *solver, lk_ration ration, float *tak
         double foreseen = solver->pace > 0 ? samples * ration.demand / solver->pace : 0;
         solver->context->span =
             lk_subspan(whole, elapsed / seconds, fmin((elapsed + foreseen) / seconds, 1));
-        if (!lk_run_sampler(solver, LK_KERNEL_gather, samples, ration.per_run)) {
+        if (!lk_run_sampler(solver, ration.sampler, samples)) {
             return false;
         }
         *taken += samples;
@@ -81,9 +57,6 @@ static bool gather_against_clock(lk_solver *solver, lk_ration ration, float *tak
 
 bool lk_take_ration(lk_solver *solver, lk_ration ration, float *taken) {
     *taken = solver->deadline > 0 ? 0 : ration.most;
-    bool done = solver->deadline > 0
-                    ? gather_against_clock(solver, ration, taken)
-                    : lk_run_sampler(solver, LK_KERNEL_gather, ration.most, ration.per_run);
-    solver->smooth_samples += *taken * ration.demand;
-    return done;
+    return solver->deadline > 0 ? gather_against_clock(solver, ration, taken)
+                                : lk_run_sampler(solver, ration.sampler, ration.most);
 }

@@ -1,11 +1,11 @@
-// How many samples a pass gets, and how they are taken.
+// How many samples a pass gets.
 #ifndef LK_SOLVE_BUDGET_H
 #define LK_SOLVE_BUDGET_H
 
-#include "solve/solver.h"
+#include "solve/sampler.h"
 
-// Lowers the effort to what the time left seems to allow. That sizes the passes which cannot watch
-// the clock.
+// Lowers the effort to what the time left seems to allow. That sizes the passes before gathering,
+// which also watch the clock.
 void lk_fit_effort_to_deadline(lk_solver *solver);
 
 float lk_power_of_two_below(float value);
@@ -13,15 +13,12 @@ float lk_power_of_two_below(float value);
 // Runs a kernel that sets the demands, and gives their sum.
 bool lk_plan(lk_solver *solver, lk_kernel_id kernel, double *total);
 
-// Takes `samples` in as many runs as it needs. `per_run`, a power of two, bounds the work of one
-// item, and so the length of a GPU launch. Only the first run applies params.carry.
-bool lk_run_sampler(lk_solver *solver, lk_kernel_id kernel, float samples, float per_run);
-
 // Gather samples, for each unit of a `demand` that is summed over the texels.
 typedef struct lk_ration {
+    lk_sampler sampler;
     double demand;
     float least, most;
-    float per_run;
+
     double time_share; // of what is left until the deadline
 } lk_ration;
 

@@ -1,12 +1,16 @@
 // The passes of direct light.
+#include "base/jobs.h"
 #include "solve/passes.h"
 
 enum {
-    RAYS_PER_RUN = 512,
+    RAYS_PER_CHORE = 16,
     MOST_EVEN_SAMPLES = 128,
     ROOM_TEXELS = 2000,
     HOT_SPOT_SAMPLES = 2048,
 };
+
+// Of the time that is left, for one pass.
+static const double TIME_SHARE = 0.1;
 
 void lk_choose_major_lamps(lk_solver *solver, float samples) {
     float affordable = lk_clamp(1.6f * samples, 16, 256);
@@ -23,22 +27,51 @@ float lk_lights_per_sample(const lk_solver *solver) {
            (major > 0 ? major / 2 : (float)lighting->lamp_count);
 }
 
-bool lk_sample_direct(lk_solver *solver, float samples, bool planned) {
+// Takes `samples` for each unit of the `demand`, or for each texel if that is 0.
+static bool run_direct(lk_solver *solver, float samples, double demand) {
     float lights = lk_lights_per_sample(solver);
-    solver->params.planned = planned;
+    float chore_samples =
+        lk_power_of_two_below(lk_clamp(RAYS_PER_CHORE / lights, 1, RAYS_PER_CHORE));
+    bool planned = demand > 0;
+    lk_sampler sampler = {LK_KERNEL_direct, LK_KERNEL_merge_direct, planned,
+                          planned ? LK_GROUPS : 1, (uint32_t)chore_samples};
     solver->params.carry = 0;
-    float per_run = lk_clamp(RAYS_PER_RUN / lights, 4, RAYS_PER_RUN);
-    return lights == 0 ||
-           lk_run_sampler(solver, LK_KERNEL_direct, samples, lk_power_of_two_below(per_run));
+    double start = lk_now();
+    bool done = lk_run_sampler(solver, sampler, samples);
+    if (!planned) {
+        solver->direct_pace = (double)samples * solver->params.texel_count / (lk_now() - start);
+    }
+    return done;
+}
+
+static float affordable_samples(const lk_solver *solver, float samples, double demand) {
+    double fitting = solver->direct_pace * TIME_SHARE * (solver->deadline - lk_now()) / demand;
+    return solver->deadline > 0 ? lk_clamp((float)fitting, 1, samples) : samples;
+}
+
+bool lk_sample_direct(lk_solver *solver, float samples) {
+    if (lk_lights_per_sample(solver) == 0) {
+        return true;
+    }
+    // Under a deadline, a single sample shows how many there is time for.
+    if (solver->deadline > 0 && !run_direct(solver, 1, 0)) {
+        return false;
+    }
+    samples =
+        lk_power_of_two_below(affordable_samples(solver, samples, solver->params.texel_count));
+    solver->params.even_samples = samples;
+    return (solver->deadline > 0 && samples == 1) || run_direct(solver, samples, 0);
+}
+
+static bool refine(lk_solver *solver, float samples, double demand) {
+    return demand == 0 || run_direct(solver, affordable_samples(solver, samples, demand), demand);
 }
 
 bool lk_start_direct(lk_solver *solver) {
     float lights = lk_max(lk_lights_per_sample(solver), 1);
     float rays = solver->effort.samples / 15;
     rays *= lk_boost_for(&solver->effort, 4.0 * rays * solver->params.texel_count);
-    solver->params.even_samples =
-        lk_power_of_two_below(lk_clamp(rays / lights, 1, MOST_EVEN_SAMPLES));
-    return lk_sample_direct(solver, solver->params.even_samples, false);
+    return lk_sample_direct(solver, lk_clamp(rays / lights, 1, MOST_EVEN_SAMPLES));
 }
 
 bool lk_refine_hot_spots(lk_solver *solver) {
@@ -54,7 +87,7 @@ bool lk_refine_hot_spots(lk_solver *solver) {
     }
     // However many there are, they cost no more than a small scene.
     float affordable = solver->effort.small_job / ((float)demand * lk_lights_per_sample(solver));
-    return lk_sample_direct(solver, lk_clamp(affordable, 16, HOT_SPOT_SAMPLES), true);
+    return refine(solver, lk_clamp(affordable, 16, HOT_SPOT_SAMPLES), demand);
 }
 
 bool lk_refine_direct(lk_solver *solver) {
@@ -66,5 +99,5 @@ bool lk_refine_direct(lk_solver *solver) {
     // With many lamps each shadow is a small part of the light, so fewer samples will do.
     float samples = solver->effort.samples / sqrtf(lights);
     samples *= lk_min(lk_boost_for(&solver->effort, samples * lights * demand), 8);
-    return lk_sample_direct(solver, lk_max(samples, 2 * solver->params.even_samples), true);
+    return refine(solver, lk_max(samples, 2 * solver->params.even_samples), demand);
 }

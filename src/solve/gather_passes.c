@@ -2,11 +2,12 @@
 #include "solve/passes.h"
 
 enum {
-    CACHED_SAMPLES_PER_RUN = 256,
-    PATHS_PER_RUN = 32,
+
     SCOUT_LEVEL = 2,
     MOST_LEARNING_SAMPLES = 1024, // more would teach the guides nothing, and overflow their counts
 };
+
+static const double SCOUT_TIME_SHARE = 0.1;
 
 // Each gather pass takes a share of the samples that are left. It has a better cache and guide than
 // the last, so earlier samples count for less once it is in. The scouts' count only where there are
@@ -14,6 +15,10 @@ enum {
 static const struct {
     float share, carry;
 } GATHER_PASSES[] = {{0.125f, 1e-4f}, {0.29f, 0.5f}, {1, 0.75f}};
+
+static lk_sampler gather_sampler(bool planned) {
+    return (lk_sampler){LK_KERNEL_gather, LK_KERNEL_merge_gather, planned, LK_PACKET, LK_PACKET};
+}
 
 // Runs a kernel that is too quick to count as progress.
 static bool run_aside(lk_solver *solver, lk_kernel_id kernel, uint32_t count) {
@@ -61,18 +66,19 @@ bool lk_scout(lk_solver *solver) {
     float samples = lk_max(solver->effort.samples / 3, LK_PACKET);
     samples =
         lk_power_of_two_below(samples * lk_boost_for(&solver->effort, 16.0 * samples * demand));
-    float least = LK_PACKET / samples;
+    // Under a deadline, the first round may be the only one.
+    float least = solver->deadline > 0 ? 1 : LK_PACKET / samples;
     solver->largest_demand = 1;
     for (uint32_t node = starts[LK_LEVELS - 1]; node < starts[LK_LEVELS]; node++) {
         float *wanted = &solver->demands[cluster_at(solver, node)->texel];
+        demand += lk_max(least - *wanted, 0);
         *wanted = lk_max(*wanted, least);
     }
-    solver->params.planned = true;
-    return lk_device_share(solver->device, LK_ARRAY_demands, solver->demands,
-                           solver->params.texel_count) &&
-           refresh_cache(solver, LK_CACHE_DIRECT) && plant_sights(solver) &&
-           lk_run_sampler(solver, LK_KERNEL_gather, samples, PATHS_PER_RUN) &&
-           lk_denoise(solver, false) && learn_sights(solver);
+    lk_ration ration = {gather_sampler(true), demand, LK_PACKET, samples, SCOUT_TIME_SHARE};
+    float taken = 0;
+    return refresh_cache(solver, LK_CACHE_DIRECT) && plant_sights(solver) &&
+           lk_take_ration(solver, ration, &taken) && lk_denoise(solver, false) &&
+           learn_sights(solver);
 }
 
 // `share` is of the work that the passes before have left.
@@ -81,21 +87,19 @@ static lk_ration ration_for(const lk_solver *solver, double demand, double share
     double work = effort->samples * demand;
     work = effort->mean_samples > 0 ? (double)effort->mean_samples * solver->params.texel_count
                                     : work * lk_boost_for(effort, work);
-    // Rays that leave a part go on as paths.
-    float per_run = solver->is_whole ? CACHED_SAMPLES_PER_RUN : 2 * PATHS_PER_RUN;
     float most = (float)(work * (1 - done) * share / demand);
-    return (lk_ration){demand, 0.5f, most, per_run, share};
+    return (lk_ration){gather_sampler(true), demand, 0.5f, most, share};
 }
 
 // `done` is the share of the work that the passes have taken so far.
 static bool gather_pass(lk_solver *solver, size_t pass, double *done) {
+    solver->params.carry = GATHER_PASSES[pass].carry;
     double demand = 0;
     if (!refresh_cache(solver, LK_CACHE_ALL) || !lk_plan(solver, LK_KERNEL_plan_gather, &demand)) {
         return false;
     }
     bool learning = pass + 1 < LK_COUNT_OF(GATHER_PASSES);
-    solver->params.carry = GATHER_PASSES[pass].carry;
-    solver->params.planned = true;
+
     solver->params.guided = pass > 0;
     solver->params.learning = learning;
     lk_ration ration = ration_for(solver, demand, GATHER_PASSES[pass].share, *done);
@@ -105,6 +109,7 @@ static bool gather_pass(lk_solver *solver, size_t pass, double *done) {
     if (!lk_take_ration(solver, ration, &taken) || !lk_denoise(solver, !learning)) {
         return false;
     }
+    solver->smooth_samples += taken * demand;
     *done += (1 - *done) * GATHER_PASSES[pass].share * taken / due;
     return !learning || (run_on_guides(solver, LK_KERNEL_guide) && learn_sights(solver));
 }
@@ -128,7 +133,9 @@ bool lk_gather(lk_solver *solver) {
 bool lk_trace_paths(lk_solver *solver) {
     // With fewer than a packet, some texels would get none.
     float most = lk_max(solver->effort.mean_samples, LK_PACKET);
-    lk_ration ration = {solver->params.texel_count, LK_PACKET, most, PATHS_PER_RUN, 1};
+    lk_ration ration = {gather_sampler(false), solver->params.texel_count, LK_PACKET, most, 1};
     float taken = 0;
-    return lk_take_ration(solver, ration, &taken);
+    bool done = lk_take_ration(solver, ration, &taken);
+    solver->smooth_samples = taken * ration.demand;
+    return done;
 }

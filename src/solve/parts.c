@@ -39,7 +39,8 @@ uint32_t lk_part_capacity(lk_device_memory memory, uint32_t pixel_count) {
     const size_t guides = 96; // with their sights; a region has hundreds of texels
     const size_t texel = node + sizeof(lk_texel) + LK_MAX_SITES * sizeof(lk_site) +
                          sizeof(lk_estimate) + sizeof(lk_prediction) + 3 * sizeof(uint32_t) +
-                         guides + (LK_LEVELS - 1) * cluster;
+                         guides + 2 * (sizeof(lk_chore) + sizeof(lk_yield)) +
+                         (LK_LEVELS - 1) * cluster;
     const size_t pixel_array = (size_t)pixel_count * sizeof(uint32_t);
     double room = USABLE_MEMORY * (double)memory.total - (double)(memory.used + 2 * pixel_array);
     double by_largest = (double)memory.largest_array / (double)((LK_LEVELS - 1) * links);
@@ -124,7 +125,7 @@ static bool divide(divider *d, lk_part part) {
     if (fmax(low.count, high.count) > 0.9 * part.count) {
         return lk_fail(d->context, LK_ERROR_INPUT,
                        "%u texels lie too close together to be solved in parts of at most %u; use "
-                       "a larger texel size or larger parts",
+                       "larger parts, or a device with more memory",
                        part.count, d->capacity);
     }
     double low_share = low.count / ((double)low.count + high.count);

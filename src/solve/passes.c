@@ -62,7 +62,7 @@ bool lk_run_reference_passes(lk_solver *solver) {
     lk_take_span(solver, &left, 0.1);
     bool done = lk_device_reserve(solver->device, LK_ARRAY_direct, texels) &&
                 lk_device_reserve(solver->device, LK_ARRAY_gathered, texels) &&
-                lk_sample_direct(solver, lk_max(solver->effort.samples / 16, 1), false);
+                lk_sample_direct(solver, lk_max(solver->effort.samples / 16, 1));
     solver->context->span = left;
     return done && lk_trace_paths(solver);
 }

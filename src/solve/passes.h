@@ -15,8 +15,8 @@ void lk_choose_major_lamps(lk_solver *solver, float samples);
 // About the most shadow rays of one sample of direct light.
 float lk_lights_per_sample(const lk_solver *solver);
 
-// Takes `samples` for each texel, or for each unit of its demand if `planned`.
-bool lk_sample_direct(lk_solver *solver, float samples, bool planned);
+// Takes up to `samples` for each texel, and at least one.
+bool lk_sample_direct(lk_solver *solver, float samples);
 
 // A few samples for every texel.
 bool lk_start_direct(lk_solver *solver);

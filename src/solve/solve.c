@@ -73,7 +73,7 @@ static bool solve_part(void *data, const lk_part *part) {
     solver.coverage = &coverage;
     solver.params.texel_count = part->count;
     solver.effort = lk_effort_for(b->options, share);
-    solver.is_whole = part->count == b->coverage->texel_count;
+
     if (b->options->deadline > 0) {
         double now = lk_now();
         solver.deadline = now + (b->options->deadline - now) * share / (1 - part->span.start);

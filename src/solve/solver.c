@@ -34,7 +34,7 @@ bool lk_release_arrays(lk_device *device, const lk_array_id *arrays, size_t coun
 static const lk_finished *finish_texels(lk_solver *solver) {
     static const lk_array_id spent[] = {LK_ARRAY_cache,     LK_ARRAY_albedos, LK_ARRAY_links,
                                         LK_ARRAY_predicted, LK_ARRAY_guides,  LK_ARRAY_guide_counts,
-                                        LK_ARRAY_sights};
+                                        LK_ARRAY_sights,    LK_ARRAY_yields};
     size_t count = solver->params.texel_count;
     if (!lk_release_arrays(solver->device, spent, LK_COUNT_OF(spent))) {
         return NULL;
@@ -59,6 +59,7 @@ const lk_finished *lk_solve_part(lk_solver *solver, bool reference) {
     double start = lk_now();
     lk_span left = solver->context->span;
     lk_take_span(solver, &left, reference ? 0.01 : 0.2);
+    // The survey needs only a rough idea of the light.
     lk_choose_major_lamps(solver, 1);
     if (!arrange_texels(solver, reference)) {
         return NULL;

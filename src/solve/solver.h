@@ -12,12 +12,12 @@ typedef struct lk_solver {
     lk_coverage *coverage;
     lk_arena arena;
     lk_params params;
-    bool is_whole; // no other part exists, so the cache covers the scene
 
     lk_effort effort;
     double deadline;       // for the last sample, on lk_now's clock. 0: none
     double survey_seconds; // a first measure of the device's speed
     double pace;           // gather samples in a second. 0: not yet known
+    double direct_pace;    // likewise for direct light
     double smooth_samples; // taken so far
 
     uint32_t *pixel_texels;
@@ -25,6 +25,7 @@ typedef struct lk_solver {
     lk_node *nodes;
     lk_cluster *clusters;
     uint32_t guide_count;
+    lk_chore *chores; // one batch
     float *demands;
     float largest_demand;
 } lk_solver;

@@ -16,10 +16,6 @@ static const char *const ENTRY_POINTS[] = {LK_DEVICE_KERNELS(ENTRY_POINT_NAME)};
 
 static const size_t GROUP_SIZE = 64;
 
-enum {
-    MOST_FLIGHTS = 4,
-};
-
 // The arguments of each entry point of program.cl that follow its arrays.
 enum {
     ARGUMENT_TREE = LK_ARRAY_COUNT,
@@ -34,19 +30,10 @@ typedef struct buffer {
     size_t size;
 } buffer;
 
-// A launch that is under way.
-typedef struct flight {
-    cl_event event; // NULL: none
-    uint32_t size;
-    double start;
-} flight;
-
 typedef struct opencl {
     lk_opencl_device hardware;
     cl_context context;
     cl_command_queue queue;
-    flight flights[MOST_FLIGHTS]; // none is under way between runs
-    uint32_t flight_count;
     cl_program program;
     cl_kernel kernels[LK_KERNEL_COUNT]; // each is made when it first runs
     buffer arrays[LK_ARRAY_COUNT], tree;
@@ -197,34 +184,17 @@ static bool set_arguments(lk_device *device, lk_run run) {
            set_argument(device, run.kernel, ARGUMENT_PARAMS, run.params, sizeof *run.params);
 }
 
-static bool start_launch(lk_device *device, flight *f, lk_kernel_id kernel, lk_launch launch,
-                         size_t size, size_t group_size) {
+static bool launch_and_wait(lk_device *device, lk_kernel_id kernel, lk_launch launch, size_t size,
+                            size_t group_size) {
     opencl *cl = device->state;
     if (!set_argument(device, kernel, ARGUMENT_LAUNCH, &launch, sizeof launch)) {
         return false;
     }
     cl->launched += (cl_uint)size;
-    *f = (flight){.size = (uint32_t)size, .start = lk_now()};
     cl_int code = clEnqueueNDRangeKernel(cl->queue, cl->kernels[kernel], 1, NULL, &size,
-                                         &group_size, 0, NULL, &f->event);
+                                         &group_size, 0, NULL, NULL);
     return check(device, code, "start", ENTRY_POINTS[kernel]) &&
-           check(device, clFlush(cl->queue), "start", ENTRY_POINTS[kernel]);
-}
-
-// Waits for a launch, if there is one. Its time counts only if there is a pace to adjust.
-static bool await_launch(lk_device *device, flight *f, lk_kernel_id kernel, lk_pace *pace) {
-    if (!f->event) {
-        return true;
-    }
-    cl_int code = clWaitForEvents(1, &f->event);
-    if (pace) {
-        double seconds = lk_now() - f->start;
-        device->longest_launch = fmax(device->longest_launch, seconds);
-        *pace = lk_next_pace(*pace, f->size, seconds);
-    }
-    clReleaseEvent(f->event);
-    f->event = NULL;
-    return check(device, code, "finish", ENTRY_POINTS[kernel]);
+           check(device, clFinish(cl->queue), "finish", ENTRY_POINTS[kernel]);
 }
 
 // Readies a kernel for a run, and gives the size of its work groups: a power of two.
@@ -250,38 +220,34 @@ static bool prepare_kernel(lk_device *device, lk_run run, size_t *group_size) {
     }
     // Drivers finish compiling at the first launch, which must not be mistaken for slow items.
     const lk_launch no_items = {.block_count = 1};
-    return !is_new ||
-           (start_launch(device, cl->flights, run.kernel, no_items, *group_size, *group_size) &&
-            await_launch(device, cl->flights, run.kernel, NULL));
+    return !is_new || launch_and_wait(device, run.kernel, no_items, *group_size, *group_size);
 }
 
 static bool run_kernel(lk_device *device, lk_run run) {
-    opencl *cl = device->state;
+    const opencl *cl = device->state;
     size_t group_size = 0;
     if (!prepare_kernel(device, run, &group_size)) {
         return false;
     }
-    cl_uint units = cl->hardware.compute_units;
-    lk_pace pace = cl->flight_count > 1
-                       ? lk_first_overlapped_pace(units, (uint32_t)group_size)
-                       : lk_first_pace(units, (uint32_t)group_size, device->entry.is_gpu);
     lk_launch launch = lk_deal_items(run.first, run.count);
+    lk_pace pace =
+        lk_first_pace(cl->hardware.compute_units, (uint32_t)group_size, device->entry.is_gpu);
     uint64_t end = (uint64_t)launch.block_count * LK_BLOCK_ITEMS;
-    uint32_t turn = 0;
-    bool going = true;
-    while (going && launch.start < end) {
-        flight *f = &cl->flights[turn++ % cl->flight_count];
-        going = await_launch(device, f, run.kernel, &pace) &&
-                lk_progress(device->context, (double)launch.start / (double)end);
+    while (launch.start < end) {
         size_t size = end - launch.start < pace.size ? (size_t)(end - launch.start) : pace.size;
-        going = going && start_launch(device, f, run.kernel, launch, size, group_size);
+        if (!lk_progress(device->context, (double)launch.start / (double)end)) {
+            return false;
+        }
+        double before = lk_now();
+        if (!launch_and_wait(device, run.kernel, launch, size, group_size)) {
+            return false;
+        }
+        double seconds = lk_now() - before;
+        device->longest_launch = fmax(device->longest_launch, seconds);
+        pace = lk_next_pace(pace, seconds);
         launch.start += size;
     }
-    for (uint32_t i = 0; i < cl->flight_count; i++) {
-        flight *f = &cl->flights[turn++ % cl->flight_count];
-        going = await_launch(device, f, run.kernel, &pace) && going;
-    }
-    return going && prove_finished(device, ENTRY_POINTS[run.kernel]);
+    return prove_finished(device, ENTRY_POINTS[run.kernel]);
 }
 
 static void close_opencl(lk_device *device) {
@@ -363,15 +329,8 @@ bool lk_opencl_open(lk_device *device, const lk_opencl_device *hardware) {
                                                 (cl_context_properties)hardware->platform, 0};
     cl_int code = CL_SUCCESS;
     cl->context = clCreateContext(properties, 1, &hardware->id, NULL, NULL, &code);
-    // A launch ends with a few slow items, while most of the card is idle. NVIDIA's driver fills
-    // that time with the run's next launches if the queue may reorder them. Every other command is
-    // waited for before the next is queued.
-    bool overlaps = hardware->is_recent_nvidia;
-    cl->flight_count = overlaps ? MOST_FLIGHTS : 1;
     if (code == CL_SUCCESS) {
-        cl->queue =
-            clCreateCommandQueue(cl->context, hardware->id,
-                                 overlaps ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0, &code);
+        cl->queue = clCreateCommandQueue(cl->context, hardware->id, 0, &code);
     }
     // A count that starts above zero also exposes memory that a reset has wiped.
     cl->launched = 1;

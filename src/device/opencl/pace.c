@@ -8,13 +8,8 @@ static const double SLOWEST_ITEMS_PER_LAUNCH = 3;
 static const double HIGHEST_AIM = 0.05;
 static const uint32_t GPU_ITEMS_PER_UNIT = 1024;
 
-// Overlapping launches need not grow to hide a slow item. A compute unit holds at least this many
-// items of any kernel at once. A launch's time includes the wait for those ahead of it.
-static const uint32_t OVERLAPPED_ITEMS_PER_UNIT = 256;
-static const double OVERLAPPED_AIM = 0.03;
-
 // One cheap launch is believed only this far. A costly one is believed at once.
-static const double FASTEST_GROWTH = 4;
+static const double FASTEST_GROWTH = 16;
 
 static const double LARGEST_LAUNCH = 1 << 26;
 
@@ -43,18 +38,12 @@ lk_pace lk_first_pace(uint32_t compute_units, uint32_t group_size, bool is_gpu) 
                      .aim = AIMED_SECONDS};
 }
 
-lk_pace lk_first_overlapped_pace(uint32_t compute_units, uint32_t group_size) {
-    uint32_t least = compute_units * OVERLAPPED_ITEMS_PER_UNIT;
-    return (lk_pace){
-        .group_size = group_size, .least = least, .size = least, .aim = OVERLAPPED_AIM};
-}
-
-lk_pace lk_next_pace(lk_pace pace, uint32_t size, double seconds) {
-    if (size <= pace.full) {
+lk_pace lk_next_pace(lk_pace pace, double seconds) {
+    if (pace.size <= pace.full) {
         pace.aim = fmax(pace.aim, fmin(SLOWEST_ITEMS_PER_LAUNCH * seconds, HIGHEST_AIM));
     }
-    double next = size * pace.aim / fmax(seconds, 1e-6);
-    next = fmin(next, fmin(FASTEST_GROWTH * size, LARGEST_LAUNCH));
-    pace.size = (uint32_t)fmax(next, pace.least) / pace.group_size * pace.group_size;
+    double size = pace.size * pace.aim / fmax(seconds, 1e-6);
+    size = fmin(size, fmin(FASTEST_GROWTH * pace.size, LARGEST_LAUNCH));
+    pace.size = (uint32_t)fmax(size, pace.least) / pace.group_size * pace.group_size;
     return pace;
 }

@@ -10,17 +10,14 @@ lk_launch lk_deal_items(uint32_t first, uint32_t count);
 typedef struct lk_pace {
     uint32_t group_size; // every launch is a multiple of it
     uint32_t least;      // a group for each compute unit: fewer work items would end no sooner
-    uint32_t full;       // a launch up to this size measures its slowest item
+    uint32_t full;       // enough work items to keep the device busy
     uint32_t size;       // of the next launch
     double aim;          // seconds for a launch
 } lk_pace;
 
 lk_pace lk_first_pace(uint32_t compute_units, uint32_t group_size, bool is_gpu);
 
-// For a GPU on which several launches are under way at once, and fill each other's idle lanes.
-lk_pace lk_first_overlapped_pace(uint32_t compute_units, uint32_t group_size);
-
-// The pace after a launch of `size` work items has ended, `seconds` after it was queued.
-lk_pace lk_next_pace(lk_pace pace, uint32_t size, double seconds);
+// The pace after a launch of `pace.size` work items has taken `seconds`.
+lk_pace lk_next_pace(lk_pace pace, double seconds);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/jobs.h"
 
-static const double CUTS_PER_TRIANGLE = 0.9;
+static const double CUTS_PER_TRIANGLE = 1;
 
 enum {
     GRAIN = 4096,
