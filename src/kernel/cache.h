@@ -3,31 +3,14 @@
 #ifndef LK_KERNEL_CACHE_H
 #define LK_KERNEL_CACHE_H
 
-#include "kernel/texel.h"
+#include "kernel/hot_texels.h"
 
 // An entry of 0 holds nothing. This bit means that the entry holds only near the texel's anchor.
-#define LK_CACHE_PARTED 0x80000000u
+#define LK_CACHE_PARTED LK_COLOR_FLAG
 
 enum {
     LK_ALBEDO_SAMPLES = 4,
 };
-
-// Three 8-bit mantissas and a 7-bit exponent above 0. Rounding by `dither` has no bias.
-LK_FUNCTION uint32_t lk_pack_color(lk_vec3 color, float dither) {
-    float largest = lk_clamp(lk_largest(color) * 1.004f, 0x1p-63f, 0x1p63f);
-    uint32_t exponent = lk_float_bits(largest) >> 23;
-    float to_mantissa = lk_bits_float((261u - exponent) << 23);
-    uint32_t red = (uint32_t)lk_clamp(color.x * to_mantissa + dither, 0.0f, 255.0f);
-    uint32_t green = (uint32_t)lk_clamp(color.y * to_mantissa + dither, 0.0f, 255.0f);
-    uint32_t blue = (uint32_t)lk_clamp(color.z * to_mantissa + dither, 0.0f, 255.0f);
-    return red | green << 8 | blue << 16 | (exponent - 63u) << 24;
-}
-
-LK_FUNCTION lk_vec3 lk_unpack_color(uint32_t packed) {
-    lk_vec3 mantissas =
-        lk_vec((float)(packed & 255u), (float)(packed >> 8 & 255u), (float)(packed >> 16 & 255u));
-    return lk_scale(mantissas, lk_bits_float(((packed >> 24 & 127u) + 56u) << 23));
-}
 
 // The mean of what a texel reflects where it has no hole. A texel that seems to be all holes gets
 // 0, and so no cache entry.
@@ -59,7 +42,8 @@ LK_FUNCTION void lk_kernel_cache(const lk_data *data, uint32_t index) {
     if (data->albedos[index] == 0 || (buried && !(texel.flags & LK_TEXEL_TOUCHED))) {
         return;
     }
-    lk_vec3 light = lk_add(data->direct[index].light, data->denoised[index].light);
+    lk_vec3 direct = lk_sub(data->direct[index].light, lk_hot_excess(data, index));
+    lk_vec3 light = lk_add(direct, data->denoised[index].light);
     lk_vec3 reflected = lk_mul(light, lk_unpack_color(data->albedos[index]));
     float dither = lk_unit_float(lk_hash_pair(data->params.seed, index));
     data->cache[texel.pixel] =

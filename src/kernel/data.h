@@ -73,10 +73,12 @@
     X(merge_direct)                                                                                \
     X(measure)                                                                                     \
     X(plan_hot_spots)                                                                              \
+    X(mark_hot_texels)                                                                             \
     X(plan_direct)                                                                                 \
     X(cache)                                                                                       \
     X(gather)                                                                                      \
     X(merge_gather)                                                                                \
+    X(plan_glows)                                                                                  \
     X(plan_gather)                                                                                 \
     X(guide)                                                                                       \
     X(plant_sights)                                                                                \
@@ -84,6 +86,7 @@
     X(pool)                                                                                        \
     X(predict)                                                                                     \
     X(settle)                                                                                      \
+    X(conserve)                                                                                    \
     X(inherit)                                                                                     \
     X(combine)                                                                                     \
     X(repair)                                                                                      \
@@ -114,6 +117,8 @@ typedef struct lk_params {
     float major_lamps;  // the most lamps that are direct light at one point. 0: all are
     float dim_light;    // errors in light far below this do not show
     float room_flux;    // the direct light on a room of this scene, summed over its texels
+    float hot_light;    // above which the direct light of hot texels is aimed at. 0: there are none
+    uint32_t hot_root;  // of their tree, in light_nodes
     float least_demand; // for gather samples, of a cluster on the top level
     float even_samples; // of direct light, which every texel has had
     float carry;        // what earlier samples still count for

@@ -240,6 +240,25 @@ LK_FUNCTION void lk_kernel_settle(const lk_data *data, uint32_t index) {
     data->denoised[index] = result;
 }
 
+// The filter loses a little of rare bright samples, and the cache would lose that again at every
+// bounce. So the clusters of level 1 under a top node are scaled to the light that was measured.
+LK_FUNCTION void lk_kernel_conserve(const lk_data *data, uint32_t top) {
+    lk_vec3 flux = lk_splat(0.0f);
+    lk_descent descent = lk_descend_from(data, top);
+    for (uint32_t node; (node = lk_next_small_cluster(data, &descent)) != LK_NONE;) {
+        flux = lk_add_scaled(flux, data->denoised[node].light, data->nodes[node].area);
+    }
+    float measured = lk_brightness(data->gathered[top].light) * data->nodes[top].area;
+    float factor = lk_min(measured / lk_max(lk_brightness(flux), 1e-30f), 8.0f);
+    // A few samples are better left smoothed, as the cache's noise is passed on too.
+    float samples = data->gathered[top].samples;
+    factor = 1.0f + (factor - 1.0f) * samples / (samples + 16.0f);
+    descent = lk_descend_from(data, top);
+    for (uint32_t node; (node = lk_next_small_cluster(data, &descent)) != LK_NONE;) {
+        data->denoised[node].light = lk_scale(data->denoised[node].light, factor);
+    }
+}
+
 // A quick stand-in for the last level, which is good enough for the cache and for planning.
 LK_FUNCTION void lk_kernel_inherit(const lk_data *data, uint32_t index) {
     data->denoised[index] = data->denoised[data->nodes[index].parent];

@@ -13,6 +13,8 @@ enum {
 // Keeps a few noisy cracks from taking many runs of their own.
 #define LK_MOST_DEMAND 8.0f
 
+#define LK_GLOW_LIGHT 50.0f // times the dim light, and so five times the usual
+
 typedef struct lk_gatherer {
     uint32_t count;       // of samples
     uint32_t first_index; // neighbours take runs of one sequence, so they fill each other's gaps
@@ -33,8 +35,11 @@ typedef struct lk_fan {
 } lk_fan;
 
 LK_FUNCTION bool lk_has_aimed_sources(const lk_data *data) {
-    return lk_has_source(data, LK_SOURCE_EMITTERS) || lk_has_source(data, LK_SOURCE_MINOR_LAMPS) ||
-           lk_has_source(data, LK_SOURCE_SKY_GLOW);
+    bool any = false;
+    for (uint32_t source = 0; source < LK_SMOOTH_SOURCES; source++) {
+        any = any || lk_has_source(data, source);
+    }
+    return any;
 }
 
 // Each loop but the guide's search is free of branches, so that it runs on all lanes at once.
@@ -200,6 +205,17 @@ LK_FUNCTION void lk_kernel_merge_gather(const lk_data *data, uint32_t item) {
         lk_atomic_add(&gatherer.counts->total, lk_guide_units(total, 256.0f * (float)count));
         lk_atomic_add(&gatherer.counts->samples, count);
     }
+}
+
+// A *glow* is the bright patch beside an emitter, as in a cove. Scouts are too sparse to find it,
+// and a cache without it would darken the room. This asks for samples where one may be.
+LK_FUNCTION void lk_kernel_plan_glows(const lk_data *data, uint32_t index) {
+    lk_point point = lk_point_in_texel(data, index, data->sites[data->texels[index].first_site]);
+    lk_vec2 random = lk_sobol(index, data->params.seed);
+    lk_pick pick = lk_pick_light(data, data->params.lighting.emitter_root, LK_NONE, &point,
+                                 lk_unit_float(lk_hash(index)));
+    float unshadowed = lk_brightness(lk_sample_emitter(data, pick, &point, 0.0f, random).light);
+    data->demands[index] = unshadowed > LK_GLOW_LIGHT * data->params.dim_light ? 1.0f : 0.0f;
 }
 
 // Starts a pass. The sum of squared relative errors is least when samples follow the noise.

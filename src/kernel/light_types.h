@@ -28,6 +28,16 @@ enum {
     LK_SIGHTS = 16, // the nodes of one tree that one region watches
 };
 
+// The sources of smooth light that are aimed at.
+typedef enum lk_smooth_source {
+    LK_SOURCE_EMITTERS,
+    LK_SOURCE_MINOR_LAMPS,
+    LK_SOURCE_HOT_TEXELS,
+    LK_SOURCE_SKY_GLOW,
+    LK_SMOOTH_SOURCES,
+    LK_TREE_SOURCES = LK_SOURCE_SKY_GLOW, // those before it are picked from trees
+} lk_smooth_source;
+
 // Marks a child that is a lamp or triangle, not a node.
 #define LK_LIGHT_LEAF 0x80000000u
 
@@ -35,8 +45,8 @@ typedef struct lk_light_vectors {
     float x[LK_LIGHT_TREE_WIDTH], y[LK_LIGHT_TREE_WIDTH], z[LK_LIGHT_TREE_WIDTH];
 } lk_light_vectors;
 
-// A node of a tree over lamps or over emissive triangles. An empty slot has no power. A *place* in
-// a tree is node × LK_LIGHT_TREE_WIDTH + slot.
+// A node of a tree over lamps, emissive triangles or hot texels. An empty slot has no power. A
+// *place* in a tree is node × LK_LIGHT_TREE_WIDTH + slot.
 typedef struct lk_light_node {
     lk_light_vectors centres, half_sizes;
     lk_light_vectors facings;                 // mean front normals

@@ -42,6 +42,41 @@ LK_FUNCTION uint32_t lk_ancestor(const lk_data *data, uint32_t node, uint32_t le
     return node;
 }
 
+// A walk from a top node to each cluster of level 1 under it.
+typedef struct lk_descent {
+    uint32_t next[LK_LEVELS], end[LK_LEVELS]; // in `children`, by the level of the child
+    uint32_t level;
+} lk_descent;
+
+LK_FUNCTION void lk_enter_cluster(const lk_data *data, lk_descent *descent, uint32_t node) {
+    LK_GLOBAL const lk_cluster *cluster = &data->clusters[node - data->params.texel_count];
+    descent->level--;
+    descent->next[descent->level] = cluster[0].first_child;
+    descent->end[descent->level] = cluster[1].first_child;
+}
+
+LK_FUNCTION lk_descent lk_descend_from(const lk_data *data, uint32_t top) {
+    lk_descent descent = {.level = LK_LEVELS - 1};
+    lk_enter_cluster(data, &descent, top);
+    return descent;
+}
+
+// LK_NONE after the last.
+LK_FUNCTION uint32_t lk_next_small_cluster(const lk_data *data, lk_descent *descent) {
+    while (descent->level < LK_LEVELS - 1) {
+        if (descent->next[descent->level] == descent->end[descent->level]) {
+            descent->level++;
+            continue;
+        }
+        uint32_t node = data->children[descent->next[descent->level]++];
+        if (descent->level == 1) {
+            return node;
+        }
+        lk_enter_cluster(data, descent, node);
+    }
+    return LK_NONE;
+}
+
 // The slot of cell_table that holds a cell, or the empty one where it would go. Nearby cells get
 // nearby slots, which spares the processor's cache.
 LK_FUNCTION LK_GLOBAL uint32_t *lk_cell_slot(const lk_data *data, uint32_t x, uint32_t y,

@@ -2,8 +2,7 @@
 #ifndef LK_KERNEL_SHADOWS_H
 #define LK_KERNEL_SHADOWS_H
 
-#include "kernel/lights.h"
-#include "kernel/texel.h"
+#include "kernel/hot_texels.h"
 
 enum {
     LK_MAX_SHEER_LAYERS = 256,
@@ -68,7 +67,7 @@ LK_FUNCTION void lk_flush_shadows(const lk_data *data, lk_shadows *shadows) {
         if (blocking[lane] != LK_SOLID) {
             lk_add_light(shadows, shadows->groups[lane], light);
         }
-        // Just the rays from the texel itself to lamps and emitters are watched.
+        // Just the rays from the texel itself to the lights of a tree are watched.
         if (blocking[lane] != LK_SOLID && shadows->watches[lane] != LK_NONE) {
             float distance = lk_length(lk_get_lane(&shadows->rays, lane).direction);
             shadows->near_light += lk_brightness(light) * lk_nearness_of(data, distance);
@@ -173,21 +172,6 @@ LK_FUNCTION void lk_queue_some_direct(const lk_data *data, lk_shadows *shadows,
     }
 }
 
-typedef enum lk_smooth_source {
-    LK_SOURCE_EMITTERS,
-    LK_SOURCE_MINOR_LAMPS,
-    LK_SOURCE_SKY_GLOW,
-    LK_SMOOTH_SOURCES,
-} lk_smooth_source;
-
-LK_FUNCTION bool lk_has_source(const lk_data *data, uint32_t source) {
-    if (source == LK_SOURCE_MINOR_LAMPS) {
-        return data->params.major_lamps > 0.0f;
-    }
-    return source == LK_SOURCE_EMITTERS ? data->params.lighting.emitter_count > 0
-                                        : data->params.lighting.sky_glow.count > 0;
-}
-
 // How one point aims at the sources of smooth light.
 typedef struct lk_aim {
     uint32_t guide; // whose sights it uses, or LK_NONE
@@ -196,7 +180,17 @@ typedef struct lk_aim {
     lk_vec2 random;
 } lk_aim;
 
-// The sources of smooth light that are worth aiming at.
+LK_FUNCTION lk_light_sample lk_sample_pick(const lk_data *data, uint32_t source, lk_pick pick,
+                                           const lk_point *point, lk_aim aim) {
+    if (source == LK_SOURCE_EMITTERS) {
+        return lk_sample_emitter(data, pick, point, aim.rays, aim.random);
+    }
+    return source == LK_SOURCE_HOT_TEXELS
+               ? lk_sample_hot_texel(data, pick, point)
+               : lk_sample_picked_lamp(data, pick, LK_LAMP_MINOR, point, aim.random);
+}
+
+// One sample of each source of smooth light.
 LK_FUNCTION void lk_queue_smooth(const lk_data *data, lk_shadows *shadows, const lk_point *point,
                                  lk_aim aim, lk_vec3 weight) {
     for (uint32_t source = 0; source < LK_SMOOTH_SOURCES; source++) {
@@ -207,11 +201,9 @@ LK_FUNCTION void lk_queue_smooth(const lk_data *data, lk_shadows *shadows, const
         if (source == LK_SOURCE_SKY_GLOW) {
             sample = lk_sample_sky(data, data->params.lighting.sky_glow, point, aim.random);
         } else {
-            bool emitters = source == LK_SOURCE_EMITTERS;
-            lk_pick pick = lk_pick_light(data, emitters ? data->params.lighting.emitter_root : 0,
-                                         lk_first_sight(aim.guide, emitters), point, aim.pick);
-            sample = emitters ? lk_sample_emitter(data, pick, point, aim.rays, aim.random)
-                              : lk_sample_picked_lamp(data, pick, LK_LAMP_MINOR, point, aim.random);
+            lk_pick pick = lk_pick_light(data, lk_root_of_source(data, source),
+                                         lk_first_sight(aim.guide, source), point, aim.pick);
+            sample = lk_sample_pick(data, source, pick, point, aim);
             shadows->watch = pick.watch;
             lk_count_sighting(data, pick.watch, true);
         }

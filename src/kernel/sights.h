@@ -10,9 +10,29 @@
 // Every light keeps a chance, so that none is lost where only a corner of the region sees it.
 #define LK_LEAST_OPENNESS 0.01f
 
-// A guide has LK_SIGHTS for the lamps and then as many for the emitters. Its first is the root's.
-LK_FUNCTION uint32_t lk_first_sight(uint32_t guide, bool emitters) {
-    return guide == LK_NONE ? LK_NONE : (2 * guide + emitters) * LK_SIGHTS;
+LK_FUNCTION bool lk_has_source(const lk_data *data, uint32_t source) {
+    switch (source) {
+    case LK_SOURCE_EMITTERS:
+        return data->params.lighting.emitter_count > 0;
+    case LK_SOURCE_MINOR_LAMPS:
+        return data->params.major_lamps > 0.0f;
+    case LK_SOURCE_HOT_TEXELS:
+        return data->params.hot_light > 0.0f;
+    default:
+        return data->params.lighting.sky_glow.count > 0;
+    }
+}
+
+LK_FUNCTION uint32_t lk_root_of_source(const lk_data *data, uint32_t source) {
+    if (source == LK_SOURCE_HOT_TEXELS) {
+        return data->params.hot_root;
+    }
+    return source == LK_SOURCE_EMITTERS ? data->params.lighting.emitter_root : 0;
+}
+
+// A guide has LK_SIGHTS for each source with a tree. The first is the root's.
+LK_FUNCTION uint32_t lk_first_sight(uint32_t guide, uint32_t source) {
+    return guide == LK_NONE ? LK_NONE : (LK_TREE_SOURCES * guide + source) * LK_SIGHTS;
 }
 
 // Watches the root, and then again and again the likeliest child of a watched node.
@@ -48,20 +68,19 @@ LK_FUNCTION void lk_plant_sights(const lk_data *data, uint32_t first, uint32_t n
 
 LK_FUNCTION void lk_kernel_plant_sights(const lk_data *data, uint32_t guide) {
     lk_node viewer = data->nodes[data->guide_texels[guide]];
-    if (data->params.major_lamps > 0.0f) {
-        lk_plant_sights(data, lk_first_sight(guide, false), 0, viewer);
-    }
-    if (data->params.lighting.emitter_count > 0) {
-        lk_plant_sights(data, lk_first_sight(guide, true), data->params.lighting.emitter_root,
-                        viewer);
+    for (uint32_t source = 0; source < LK_TREE_SOURCES; source++) {
+        if (lk_has_source(data, source)) {
+            lk_plant_sights(data, lk_first_sight(guide, source), lk_root_of_source(data, source),
+                            viewer);
+        }
     }
 }
 
 // Rays are counted at the last watched node on their way, and summed upwards here. The noise is
 // least when chances follow the root of the share that gets through.
 LK_FUNCTION void lk_kernel_learn_sights(const lk_data *data, uint32_t guide) {
-    for (uint32_t left = 2 * LK_SIGHTS; left > 0; left--) {
-        LK_GLOBAL lk_light_sight *sight = &data->sights[lk_first_sight(guide, false) + left - 1];
+    for (uint32_t left = LK_TREE_SOURCES * LK_SIGHTS; left > 0; left--) {
+        LK_GLOBAL lk_light_sight *sight = &data->sights[lk_first_sight(guide, 0) + left - 1];
         sight->all_tried = 0;
         sight->all_seen = 0;
         for (uint32_t slot = 0; slot < LK_LIGHT_TREE_WIDTH; slot++) {

@@ -24,5 +24,9 @@ bool lk_denoise(lk_solver *solver, bool final) {
         done = lk_run_on_level(solver, LK_KERNEL_predict, level, above) &&
                lk_run_on_level(solver, LK_KERNEL_settle, level, level);
     }
-    return done && (final ? polish(solver) : lk_run_on_texels(solver, LK_KERNEL_inherit));
+    if (final) {
+        return done && polish(solver);
+    }
+    return done && lk_run_on_level(solver, LK_KERNEL_conserve, LK_LEVELS - 1, LK_LEVELS - 1) &&
+           lk_run_on_texels(solver, LK_KERNEL_inherit);
 }

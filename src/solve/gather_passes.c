@@ -1,13 +1,16 @@
 // The passes of smooth light.
+#include "kernel/nodes.h"
 #include "solve/passes.h"
 
 enum {
 
     SCOUT_LEVEL = 2,
+    MOST_GLOW_SAMPLES = 256,
     MOST_LEARNING_SAMPLES = 1024, // more would teach the guides nothing, and overflow their counts
 };
 
 static const double SCOUT_TIME_SHARE = 0.1;
+static const double GLOW_SHARE = 0.02; // of the effort
 
 // Each gather pass takes a share of the samples that are left. It has a better cache and guide than
 // the last, so earlier samples count for less once it is in. The scouts' count only where there are
@@ -39,9 +42,9 @@ static bool run_on_guides(lk_solver *solver, lk_kernel_id kernel) {
 }
 
 static bool plant_sights(lk_solver *solver) {
-    solver->params.sighted =
-        solver->params.major_lamps > 0 || solver->params.lighting.emitter_count > 0;
-    size_t count = (size_t)2 * LK_SIGHTS * solver->guide_count;
+    solver->params.sighted = solver->params.major_lamps > 0 || solver->params.hot_light > 0 ||
+                             solver->params.lighting.emitter_count > 0;
+    size_t count = (size_t)LK_TREE_SOURCES * LK_SIGHTS * solver->guide_count;
     return !solver->params.sighted || (lk_device_reserve(solver->device, LK_ARRAY_sights, count) &&
                                        run_on_guides(solver, LK_KERNEL_plant_sights));
 }
@@ -79,6 +82,38 @@ bool lk_scout(lk_solver *solver) {
     return refresh_cache(solver, LK_CACHE_DIRECT) && plant_sights(solver) &&
            lk_take_ration(solver, ration, &taken) && lk_denoise(solver, false) &&
            learn_sights(solver);
+}
+
+// A scout stands for its whole cluster, so either all of a cluster is sampled anew or none of it.
+static bool spread_over_clusters(lk_solver *solver, double *demand) {
+    lk_data data = {.nodes = solver->nodes};
+    uint32_t first = solver->level_starts[SCOUT_LEVEL];
+    bool *wanted = LK_NEW(solver->context, &solver->arena, bool,
+                          solver->level_starts[SCOUT_LEVEL + 1] - first);
+    for (uint32_t i = 0; wanted && i < solver->params.texel_count; i++) {
+        wanted[lk_ancestor(&data, i, SCOUT_LEVEL) - first] |= solver->demands[i] > 0;
+    }
+    *demand = 0;
+    for (uint32_t i = 0; wanted && i < solver->params.texel_count; i++) {
+        solver->demands[i] = wanted[lk_ancestor(&data, i, SCOUT_LEVEL) - first];
+        *demand += solver->demands[i];
+    }
+    lk_release(&solver->arena, wanted);
+    return !lk_failed(solver->context);
+}
+
+static bool gather_glows(lk_solver *solver) {
+    double demand = 0;
+    if (solver->params.lighting.emitter_count == 0 ||
+        !lk_plan(solver, LK_KERNEL_plan_glows, &demand) || demand == 0) {
+        return !lk_failed(solver->context);
+    }
+    if (!spread_over_clusters(solver, &demand) || !refresh_cache(solver, LK_CACHE_ALL)) {
+        return false;
+    }
+    double affordable = GLOW_SHARE * solver->effort.samples * solver->params.texel_count / demand;
+    float samples = lk_clamp((float)affordable, LK_PACKET, MOST_GLOW_SAMPLES);
+    return lk_run_sampler(solver, gather_sampler(true), samples) && lk_denoise(solver, false);
 }
 
 // `share` is of the work that the passes before have left.
@@ -120,6 +155,10 @@ bool lk_gather(lk_solver *solver) {
     solver->params.least_demand =
         lk_clamp(0.1f * (float)solver->params.texel_count / (float)top_count, 1, 6);
     lk_span left = solver->context->span;
+    lk_take_span(solver, &left, 0);
+    if (!gather_glows(solver)) {
+        return false;
+    }
     double done = 0;
     for (size_t pass = 0; pass < LK_COUNT_OF(GATHER_PASSES); pass++) {
         lk_take_span(solver, &left, GATHER_PASSES[pass].share);

@@ -125,17 +125,17 @@ static bool load_lights(lk_solver *solver, const lk_scene_data *scene, lk_arena 
     for (uint32_t i = 0; i < scene->light_count; i++) {
         add_punctual_light(solver, &scene->lights[i], suns, lamps, lamp_leaves);
     }
-    lk_light_trees trees = {0};
-    if (!lk_add_light_tree(context, &solver->arena, lamp_leaves, lighting->lamp_count, &trees)) {
+    lk_light_trees *trees = &solver->light_trees;
+    if (!lk_add_light_tree(context, &solver->arena, lamp_leaves, lighting->lamp_count, trees)) {
         return false;
     }
-    lighting->emitter_root = trees.count;
+    lighting->emitter_root = trees->count;
     return lk_add_light_tree(context, &solver->arena, emitter_leaves, lighting->emitter_count,
-                             &trees) &&
+                             trees) &&
            lk_device_share(solver->device, LK_ARRAY_suns, suns, lighting->sun_count) &&
            lk_device_share(solver->device, LK_ARRAY_lamps, lamps, lighting->lamp_count) &&
-           lk_device_share(solver->device, LK_ARRAY_light_nodes, trees.nodes, trees.count) &&
-           share_emitter_places(solver, trees);
+
+           share_emitter_places(solver, *trees);
 }
 
 bool lk_load_lights(lk_solver *solver, const lk_scene_data *scene) {

@@ -36,7 +36,7 @@ uint32_t lk_part_capacity(lk_device_memory memory, uint32_t pixel_count) {
     const size_t node = sizeof(lk_node) + sizeof(lk_estimate) + sizeof(lk_denoised);
     const size_t links = LK_LINKS * sizeof(uint32_t);
     const size_t cluster = node + sizeof(lk_cluster) + links + sizeof(uint32_t);
-    const size_t guides = 96; // with their sights; a region has hundreds of texels
+    const size_t guides = 128; // with their sights; a region has hundreds of texels
     const size_t texel = node + sizeof(lk_texel) + LK_MAX_SITES * sizeof(lk_site) +
                          sizeof(lk_estimate) + sizeof(lk_prediction) + 3 * sizeof(uint32_t) +
                          guides + 2 * (sizeof(lk_chore) + sizeof(lk_yield)) +

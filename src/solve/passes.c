@@ -44,7 +44,7 @@ bool lk_run_cached_passes(lk_solver *solver) {
     lk_take_span(solver, &left, direct_share);
     done = done && lk_start_direct(solver);
     lk_take_span(solver, &left, 0.01);
-    done = done && lk_refine_hot_spots(solver);
+    done = done && lk_refine_hot_spots(solver) && lk_choose_hot_texels(solver);
     lk_take_span(solver, &left, 0.08);
     done = done && lk_scout(solver);
     lk_take_span(solver, &left, direct_share);

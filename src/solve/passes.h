@@ -24,6 +24,9 @@ bool lk_start_direct(lk_solver *solver);
 // Many for the texels whose bounce could light a room.
 bool lk_refine_hot_spots(lk_solver *solver);
 
+// Has the bounce of the brightest of those aimed at, if that is worth its cost.
+bool lk_choose_hot_texels(lk_solver *solver);
+
 // More at shadow edges. Needs params.dim_light.
 bool lk_refine_direct(lk_solver *solver);
 

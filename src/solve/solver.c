@@ -61,7 +61,9 @@ const lk_finished *lk_solve_part(lk_solver *solver, bool reference) {
     lk_take_span(solver, &left, reference ? 0.01 : 0.2);
     // The survey needs only a rough idea of the light.
     lk_choose_major_lamps(solver, 1);
-    if (!arrange_texels(solver, reference)) {
+    if (!lk_device_share(solver->device, LK_ARRAY_light_nodes, solver->light_trees.nodes,
+                         solver->light_trees.count) ||
+        !arrange_texels(solver, reference)) {
         return NULL;
     }
     if (solver->deadline > 0) {

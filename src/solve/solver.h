@@ -4,6 +4,7 @@
 #define LK_SOLVE_SOLVER_H
 
 #include "solve/effort.h"
+#include "solve/light_tree.h"
 
 typedef struct lk_solver {
     lk_context *context;
@@ -12,6 +13,8 @@ typedef struct lk_solver {
     lk_coverage *coverage;
     lk_arena arena;
     lk_params params;
+
+    lk_light_trees light_trees; // of the lamps and emitters
 
     lk_effort effort;
     double deadline;       // for the last sample, on lk_now's clock. 0: none
