@@ -218,20 +218,22 @@ LK_FUNCTION void lk_kernel_plan_glows(const lk_data *data, uint32_t index) {
     data->demands[index] = unshadowed > LK_GLOW_LIGHT * data->params.dim_light ? 1.0f : 0.0f;
 }
 
-// Starts a pass. The sum of squared relative errors is least when samples follow the noise.
+// Starts a pass. The sum of relative errors is least when samples grow more slowly than the noise.
 LK_FUNCTION void lk_kernel_plan_gather(const lk_data *data, uint32_t index) {
     data->gathered[index].samples *= data->params.carry;
     float smooth = lk_brightness(data->denoised[index].light);
     float all = smooth + lk_brightness(data->direct[index].light) + data->params.dim_light;
     // Judged by its own samples, a texel that was lucky would get more to water them down, and an
     // unlucky one would stay dark. A wide region's noise hardly depends on that luck.
-    uint32_t region = lk_ancestor(data, index, 3);
-    float noise = lk_clamp(sqrtf(data->denoised[region].noise) * smooth / all, 0.03f, 4.0f);
-    // Near other surfaces light has detail, so the denoiser can help less. But little of a place
-    // shows where they close in from all sides.
-    float nearness = data->gathered[lk_ancestor(data, index, 2)].nearness;
-    noise *= (0.55f + 6.5f * nearness) * lk_square(lk_max(1.0f - nearness, 0.2f));
-    float demand = noise * cbrtf(lk_square(lk_max(data->nodes[index].area, 0.05f)));
+    uint32_t cluster = lk_ancestor(data, index, 2);
+    float noise = sqrtf(sqrtf(lk_min(data->denoised[data->nodes[cluster].parent].noise, 16.0f)));
+    float demand = lk_max(noise * smooth / all, 0.03f);
+    // The denoiser can help less near other surfaces, where light has detail, and on small faces,
+    // which have few neighbours. But little shows of a place where surfaces close in from all sides.
+    float nearness = data->gathered[cluster].nearness;
+    demand *= (0.55f + 6.5f * nearness) * lk_square(lk_max(1.0f - nearness, 0.2f));
+    demand *= sqrtf(16.0f / lk_clamp(data->nodes[cluster].area, 1.0f, 16.0f));
+    demand *= cbrtf(lk_square(lk_max(data->nodes[index].area, 0.05f)));
 
     // A small part that has no neighbours to share with must not be left black or mottled by its
     // few samples, so one of its texels makes up the difference.

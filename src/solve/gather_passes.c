@@ -66,7 +66,7 @@ bool lk_scout(lk_solver *solver) {
         solver->demands[cluster_at(solver, node)->texel] = share;
         demand += share;
     }
-    float samples = lk_max(solver->effort.samples / 3, LK_PACKET);
+    float samples = lk_max(solver->effort.samples / 3, LK_PACKET / 2.0f);
     samples =
         lk_power_of_two_below(samples * lk_boost_for(&solver->effort, 16.0 * samples * demand));
     // Under a deadline, the first round may be the only one.
@@ -153,7 +153,7 @@ bool lk_gather(lk_solver *solver) {
     // Where small parts are few, each can have more.
     uint32_t top_count = solver->level_starts[LK_LEVELS] - solver->level_starts[LK_LEVELS - 1];
     solver->params.least_demand =
-        lk_clamp(0.1f * (float)solver->params.texel_count / (float)top_count, 1, 6);
+        lk_clamp(0.08f * (float)solver->params.texel_count / (float)top_count, 0.5f, 6);
     lk_span left = solver->context->span;
     lk_take_span(solver, &left, 0);
     if (!gather_glows(solver)) {
