@@ -93,7 +93,7 @@ static void too_little_time_gives_a_whole_bake_and_a_warning(stage *s) {
     s->desc.time = 0.1f;
     s->desc.progress = dawdle_once;
     s->desc.progress_user = s;
-    add_furnace(s, 1.5f, 0.25f);
+    add_furnace(s, 1.5f, 0.5f);
 }
 
 static void too_little_time_gives_a_whole_reference(stage *s) {

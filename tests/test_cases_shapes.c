@@ -82,6 +82,58 @@ static void a_coarse_smooth_sphere_shades_smoothly(stage *s) {
     add_sun(s, towards_sun, 1, 0);
 }
 
+// Inside a sphere, bounced light is even, however it was first cast. Here it is cast at the top
+// from close by, and read in the lower half. A lamp, if any, also shines there directly.
+static void expect_even_bounce(stage *s, float lumens, float lamp_candela, lk_vec3 lamp) {
+    enum {
+        BANDS = 24
+    };
+    const float radius = 2;
+    const float albedo = 0.7f;
+    static lk_vec3 corners[4 * BANDS * BANDS][3];
+    for (int i = 0; i < 4 * BANDS * BANDS; i++) {
+        const int band = i / 2 / (2 * BANDS);
+        const int sector = i / 2 % (2 * BANDS);
+        const int steps[3][2] = {{0, 0}, {1, 1 - i % 2}, {i % 2, 1}};
+        for (int j = 0; j < 3; j++) {
+            float polar = LK_PI * (float)(band + steps[j][0]) / BANDS;
+            float turn = LK_PI * (float)((sector + steps[j][1]) % (2 * BANDS)) / BANDS;
+            corners[i][j] = lk_scale(
+                lk_vec(cosf(polar), sinf(polar) * sinf(turn), sinf(polar) * cosf(turn)), radius);
+        }
+        lk_vec3 point = lk_interpolate(corners[i][0], corners[i][1], corners[i][2], 0.3f, 0.3f);
+        if (point.y < -0.5f && i % 7 == 0) {
+            lk_vec3 normal = lk_scale(lk_normalize(point), -1);
+            lk_vec3 way = lk_sub(lamp, point);
+            float lux = lumens * albedo / (4 * LK_PI * radius * radius * (1 - albedo)) +
+                        lamp_candela * lk_dot(normal, lk_normalize(way)) / lk_dot(way, way);
+            expect(s, point, normal, lk_splat(lux), 0.15f * lux);
+        }
+    }
+    add_shape(s, add_mesh(s, (lk_primitive_desc){.vertex_count = 12 * BANDS * BANDS,
+                                                 .positions = (const float *)corners,
+                                                 .material = add_grey(s, albedo)}));
+    // As many as a large scene gets.
+    s->desc.samples = 60;
+}
+
+static void a_lamp_against_the_wall_lights_a_sphere_evenly(stage *s) {
+    const lk_vec3 lamp = {0.06f, 1.97f, 0.08f};
+    s->mean_within = 0.03f;
+    add_lamp(s, lamp, 10);
+    expect_even_bounce(s, 4 * LK_PI * 10, 10, lamp);
+}
+
+// The emitter is too small to shade its own glow.
+static void a_cove_light_lights_a_sphere_evenly(stage *s) {
+    const float side = 0.01f;
+    const float luminance = 1e5f;
+    s->mean_within = 0.08f;
+    add_quad(s, level_quad(lk_vec(0.03f, 1.85f, 0), side, side),
+             add_material(s, (lk_material_desc){.emission = {luminance, luminance, luminance}}));
+    expect_even_bounce(s, LK_PI * luminance * side * side, 0, lk_splat(0));
+}
+
 static void scaled_and_mirrored_instances_get_their_own_light(stage *s) {
     const lk_vec3 lamp = {0.4f, 2.6f, 0.3f};
     const lk_vec3 scales[] = {{1, 1, 1}, {3, 3, 3}, {6, 1, 0.5f}, {-1, 1, 1}, {0.4f, 1, -0.4f}};
@@ -166,6 +218,8 @@ int main(void) {
         CASE(hard_edges_stay_hard),
         CASE(degenerate_faces_do_no_harm),
         CASE(a_coarse_smooth_sphere_shades_smoothly),
+        CASE(a_lamp_against_the_wall_lights_a_sphere_evenly),
+        CASE(a_cove_light_lights_a_sphere_evenly),
         CASE(scaled_and_mirrored_instances_get_their_own_light),
         CASE(floor_tiles_show_no_seams),
         cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),

@@ -226,14 +226,16 @@ LK_FUNCTION void lk_kernel_plan_gather(const lk_data *data, uint32_t index) {
     // Judged by its own samples, a texel that was lucky would get more to water them down, and an
     // unlucky one would stay dark. A wide region's noise hardly depends on that luck.
     uint32_t cluster = lk_ancestor(data, index, 2);
-    float noise = sqrtf(sqrtf(lk_min(data->denoised[data->nodes[cluster].parent].noise, 16.0f)));
-    float demand = lk_max(noise * smooth / all, 0.03f);
+    float noise =
+        data->params.heeds_noise ? sqrtf(data->denoised[data->nodes[cluster].parent].noise) : 1.0f;
+    noise = lk_clamp(noise * smooth / all, 0.02f, 4.0f);
+    float demand = cbrtf(lk_square(noise * lk_max(data->nodes[index].area, 0.05f)));
     // The denoiser can help less near other surfaces, where light has detail, and on small faces,
-    // which have few neighbours. But little shows of a place where surfaces close in from all sides.
+    // which have few neighbours. But little shows of a place where surfaces close in from all
+    // sides.
     float nearness = data->gathered[cluster].nearness;
     demand *= (0.55f + 6.5f * nearness) * lk_square(lk_max(1.0f - nearness, 0.2f));
-    demand *= sqrtf(16.0f / lk_clamp(data->nodes[cluster].area, 1.0f, 16.0f));
-    demand *= cbrtf(lk_square(lk_max(data->nodes[index].area, 0.05f)));
+    demand *= cbrtf(16.0f / lk_clamp(data->nodes[cluster].area, 1.0f, 16.0f));
 
     // A small part that has no neighbours to share with must not be left black or mottled by its
     // few samples, so one of its texels makes up the difference.

@@ -1,9 +1,9 @@
 #include "solve/effort.h"
 
 static const lk_effort QUALITIES[] = {
-    [LK_QUALITY_DRAFT] = {9, 1e6f, 16, 0},
-    [LK_QUALITY_STANDARD] = {60, 8e6f, 192, 0},
-    [LK_QUALITY_HIGH] = {256, 128e6f, 192, 0},
+    [LK_QUALITY_DRAFT] = {11, true, 1e6f, 16, 0},
+    [LK_QUALITY_STANDARD] = {60, false, 8e6f, 192, 0},
+    [LK_QUALITY_HIGH] = {256, false, 128e6f, 192, 0},
 };
 
 static const float REFERENCE_SAMPLES[] = {
@@ -22,8 +22,9 @@ lk_effort lk_effort_for(const lk_solve_options *options, double share) {
     } else if (samples == 0 && options->reference) {
         samples = REFERENCE_SAMPLES[options->quality];
     }
-    lk_effort effort = samples > 0 ? (lk_effort){samples, JOB_PER_SAMPLE * samples, 1, samples}
-                                   : QUALITIES[options->quality];
+    lk_effort effort = samples > 0
+                           ? (lk_effort){samples, false, JOB_PER_SAMPLE * samples, 1, samples}
+                           : QUALITIES[options->quality];
     effort.small_job *= (float)share;
     return effort;
 }

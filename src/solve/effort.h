@@ -8,6 +8,9 @@ typedef struct lk_effort {
     // For each unit of a texel's demand, which is 1 for a whole texel whose single gather samples
     // are 100 % noisy. Every other pass is sized in proportion.
     float samples;
+    // A draft is to be quick in any light. Noise moves its samples but adds none, and it does not
+    // follow thin shadows.
+    bool is_draft;
     // Small scenes are quick anyway, so they take more: up to `most_boost` times as many samples,
     // until there are `small_job` of them.
     float small_job, most_boost;

@@ -119,7 +119,7 @@ static bool gather_glows(lk_solver *solver) {
 // `share` is of the work that the passes before have left.
 static lk_ration ration_for(const lk_solver *solver, double demand, double share, double done) {
     const lk_effort *effort = &solver->effort;
-    double work = effort->samples * demand;
+    double work = effort->samples * (effort->is_draft ? solver->calm_demand : demand);
     work = effort->mean_samples > 0 ? (double)effort->mean_samples * solver->params.texel_count
                                     : work * lk_boost_for(effort, work);
     float most = (float)(work * (1 - done) * share / demand);
@@ -129,6 +129,7 @@ static lk_ration ration_for(const lk_solver *solver, double demand, double share
 // `done` is the share of the work that the passes have taken so far.
 static bool gather_pass(lk_solver *solver, size_t pass, double *done) {
     solver->params.carry = GATHER_PASSES[pass].carry;
+    solver->params.heeds_noise = true;
     double demand = 0;
     if (!refresh_cache(solver, LK_CACHE_ALL) || !lk_plan(solver, LK_KERNEL_plan_gather, &demand)) {
         return false;
@@ -149,6 +150,12 @@ static bool gather_pass(lk_solver *solver, size_t pass, double *done) {
     return !learning || (run_on_guides(solver, LK_KERNEL_guide) && learn_sights(solver));
 }
 
+static bool measure_calm_demand(lk_solver *solver) {
+    solver->params.carry = 1;
+    solver->params.heeds_noise = false;
+    return !solver->effort.is_draft || lk_plan(solver, LK_KERNEL_plan_gather, &solver->calm_demand);
+}
+
 bool lk_gather(lk_solver *solver) {
     // Where small parts are few, each can have more.
     uint32_t top_count = solver->level_starts[LK_LEVELS] - solver->level_starts[LK_LEVELS - 1];
@@ -156,7 +163,7 @@ bool lk_gather(lk_solver *solver) {
         lk_clamp(0.08f * (float)solver->params.texel_count / (float)top_count, 0.5f, 6);
     lk_span left = solver->context->span;
     lk_take_span(solver, &left, 0);
-    if (!gather_glows(solver)) {
+    if (!gather_glows(solver) || !measure_calm_demand(solver)) {
         return false;
     }
     double done = 0;

@@ -51,7 +51,7 @@ bool lk_run_cached_passes(lk_solver *solver) {
     done = done && measure_dim_light(solver) && lk_refine_direct(solver);
     // A second round follows thin shadows and sunbeams into the texels where they were missed.
     lk_take_span(solver, &left, direct_share / 2);
-    done = done && lk_refine_direct(solver);
+    done = done && (solver->effort.is_draft || lk_refine_direct(solver));
     solver->context->span = left;
     return done && lk_gather(solver);
 }

@@ -31,6 +31,7 @@ typedef struct lk_solver {
     lk_chore *chores; // one batch
     float *demands;
     float largest_demand;
+    double calm_demand; // for gather samples, if all texels were equally noisy
 } lk_solver;
 
 // Gives the device the suns, lamps, emitters and sky, and sets params.lighting.
