@@ -10,6 +10,14 @@ LK_INLINE lk_vec3 lk_light_vector(LK_GLOBAL const lk_light_vectors *vectors, uin
     return lk_vec(vectors->x[slot], vectors->y[slot], vectors->z[slot]);
 }
 
+// The square of the distance to a child's box.
+LK_INLINE float lk_squared_gap(LK_GLOBAL const lk_light_node *node, uint32_t slot, lk_vec3 origin) {
+    lk_vec3 way = lk_sub(lk_light_vector(&node->centres, slot), origin);
+    lk_vec3 half_size = lk_light_vector(&node->half_sizes, slot);
+    lk_vec3 gap = lk_upper(lk_sub(lk_abs(way), half_size), lk_splat(0.0f));
+    return lk_dot(gap, gap);
+}
+
 // A guess at a child's light on a point, which is 0 only if there can be none. It has no steps, so
 // neither have the shares of direct light that come from it.
 LK_INLINE float lk_light_importance(LK_GLOBAL const lk_light_node *node, uint32_t slot,
@@ -17,8 +25,8 @@ LK_INLINE float lk_light_importance(LK_GLOBAL const lk_light_node *node, uint32_
     lk_vec3 way = lk_sub(lk_light_vector(&node->centres, slot), origin);
     lk_vec3 half_size = lk_light_vector(&node->half_sizes, slot);
     lk_vec3 facing = lk_light_vector(&node->facings, slot);
-    lk_vec3 gap = lk_upper(lk_sub(lk_abs(way), half_size), lk_splat(0.0f));
-    float window = 1.0f - lk_dot(gap, gap) * lk_square(node->inverse_ranges[slot]);
+    float window =
+        1.0f - lk_squared_gap(node, slot, origin) * lk_square(node->inverse_ranges[slot]);
     float inverse = 1.0f / sqrtf(lk_max(lk_dot(way, way), lk_dot(half_size, half_size)) + 1e-12f);
     float height = lk_dot(normal, way) + lk_dot(lk_abs(normal), half_size);
     float ahead = lk_dot(lk_abs(facing), half_size) - lk_dot(facing, way);
@@ -62,6 +70,15 @@ LK_FUNCTION float lk_major_share(const lk_data *data, float chance) {
         return 1.0f;
     }
     return lk_smooth_step(1.0f, 3.0f, chance * data->params.major_lamps);
+}
+
+#define LK_NEAR_LAMP_REACH 8.0f // in texels
+
+// Of the rest, the share that is direct too, from the square of a lamp's distance. Lamps that hug
+// a surface make a hot spot, which only direct light can keep whole.
+LK_FUNCTION float lk_near_share(const lk_data *data, float squared) {
+    float reach = LK_NEAR_LAMP_REACH * data->params.texel_size;
+    return 1.0f - lk_smooth_step(0.25f * reach, reach, sqrtf(squared));
 }
 
 // Visits every lamp that has a major share. What waits has a chance above

@@ -81,12 +81,10 @@ LK_FUNCTION lk_light_sample lk_sample_lamp(const lk_data *data, uint32_t index, 
 // The kinds that a lamp's light on a point is shared between. Major and near light are direct.
 enum {
     LK_LAMP_MAJOR = 1,
-    // Lamps that hug a surface make a hot spot, which only direct light can keep whole.
+
     LK_LAMP_NEAR = 2,
     LK_LAMP_MINOR = 4,
 };
-
-#define LK_NEAR_LAMP_REACH 8.0f // in texels
 
 // One lamp that stands for some `kinds` of the light of all lamps.
 LK_FUNCTION lk_light_sample lk_sample_picked_lamp(const lk_data *data, lk_pick pick, uint32_t kinds,
@@ -94,13 +92,12 @@ LK_FUNCTION lk_light_sample lk_sample_picked_lamp(const lk_data *data, lk_pick p
     if (pick.light == LK_NONE) {
         return lk_no_light();
     }
-    float distance = lk_length(lk_sub(data->lamps[pick.light].position, point->origin));
-    float reach = LK_NEAR_LAMP_REACH * data->params.texel_size;
-    float far = lk_smooth_step(0.25f * reach, reach, distance);
+    lk_vec3 way = lk_sub(data->lamps[pick.light].position, point->origin);
+    float near = lk_near_share(data, lk_dot(way, way));
     float major = lk_major_share(data, pick.tree_chance);
     float share = (kinds & LK_LAMP_MAJOR ? major : 0.0f) +
-                  (kinds & LK_LAMP_NEAR ? (1.0f - major) * (1.0f - far) : 0.0f) +
-                  (kinds & LK_LAMP_MINOR ? (1.0f - major) * far : 0.0f);
+                  (kinds & LK_LAMP_NEAR ? (1.0f - major) * near : 0.0f) +
+                  (kinds & LK_LAMP_MINOR ? (1.0f - major) * (1.0f - near) : 0.0f);
     return share > 0.0f ? lk_sample_lamp(data, pick.light, share / pick.chance, point, random)
                         : lk_no_light();
 }

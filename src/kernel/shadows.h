@@ -143,8 +143,9 @@ LK_FUNCTION void lk_queue_direct(const lk_data *data, lk_shadows *shadows, const
         if (source < suns) {
             sample = lk_sample_sun(data, source, point, random);
         } else if (source == suns && data->params.major_lamps > 0.0f) {
-            sample = lk_sample_picked_lamp(data, lk_pick_light(data, 0, LK_NONE, point, pick),
-                                           LK_LAMP_NEAR, point, random);
+            sample =
+                lk_sample_picked_lamp(data, lk_pick_light(data, 0, LK_NEAR_LAMPS_ONLY, point, pick),
+                                      LK_LAMP_NEAR, point, random);
         } else {
             float share = 0.0f;
             uint32_t lamp = lk_next_lamp(data, &walk, point, &share);

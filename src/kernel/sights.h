@@ -104,6 +104,27 @@ typedef struct lk_pick {
     uint32_t watch;    // sight × LK_LIGHT_TREE_WIDTH + slot where its ray counts, or LK_NONE
 } lk_pick;
 
+// In place of a sight: pick only among the lamps that have a near share.
+#define LK_NEAR_LAMPS_ONLY 0xfffffffeu
+
+// Weighs a node's children by what is known beyond their importance.
+LK_INLINE void lk_favour_children(const lk_data *data, uint32_t node, uint32_t sight,
+                                  lk_vec3 origin, float chance_per_weight, float *weights) {
+    LK_GLOBAL const lk_light_node *parent = &data->light_nodes[node];
+    if (sight == LK_NEAR_LAMPS_ONLY) {
+        for (uint32_t slot = 0; slot < LK_LIGHT_TREE_WIDTH; slot++) {
+            bool is_leaf = parent->children[slot] & LK_LIGHT_LEAF;
+            float major = is_leaf ? lk_major_share(data, weights[slot] * chance_per_weight) : 0.0f;
+            weights[slot] *=
+                (1.0f - major) * lk_near_share(data, lk_squared_gap(parent, slot, origin));
+        }
+    } else if (sight != LK_NONE) {
+        for (uint32_t slot = 0; slot < LK_LIGHT_TREE_WIDTH; slot++) {
+            weights[slot] *= data->sights[sight].openness[slot];
+        }
+    }
+}
+
 // Picks from the tree under `node`, which `sight` watches unless it is LK_NONE.
 LK_FUNCTION lk_pick lk_pick_light(const lk_data *data, uint32_t node, uint32_t sight,
                                   const lk_point *point, float random) {
@@ -113,10 +134,13 @@ LK_FUNCTION lk_pick lk_pick_light(const lk_data *data, uint32_t node, uint32_t s
         float weights[LK_LIGHT_TREE_WIDTH];
         float tree_sum =
             lk_weigh_children(&data->light_nodes[node], point->origin, point->normal, importances);
-        float sum = 0.0f;
         for (uint32_t slot = 0; slot < LK_LIGHT_TREE_WIDTH; slot++) {
             weights[slot] = importances[slot];
-            weights[slot] *= sight == LK_NONE ? 1.0f : data->sights[sight].openness[slot];
+        }
+        lk_favour_children(data, node, sight, point->origin,
+                           pick.tree_chance / lk_max(tree_sum, 1e-37f), weights);
+        float sum = 0.0f;
+        for (uint32_t slot = 0; slot < LK_LIGHT_TREE_WIDTH; slot++) {
             sum += weights[slot];
         }
         float goal = random * sum;
@@ -135,7 +159,7 @@ LK_FUNCTION lk_pick lk_pick_light(const lk_data *data, uint32_t node, uint32_t s
         pick.chance *= weights[slot] / sum;
         pick.tree_chance *= importances[slot] / tree_sum;
         node = data->light_nodes[node].children[slot];
-        if (sight != LK_NONE) {
+        if (sight < LK_NEAR_LAMPS_ONLY) {
             pick.watch = sight * LK_LIGHT_TREE_WIDTH + slot;
             sight = data->sights[sight].children[slot];
         }
