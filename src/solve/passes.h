@@ -34,6 +34,9 @@ bool lk_refine_direct(lk_solver *solver);
 // Every cluster on the top level gets some, so that none is ever left without light.
 bool lk_scout(lk_solver *solver);
 
+// Samples the bright patches beside emitters, which scouts miss. Needs params.dim_light.
+bool lk_gather_glows(lk_solver *solver);
+
 // The passes that read the cache.
 bool lk_gather(lk_solver *solver);
 
