@@ -123,11 +123,12 @@ typedef struct lk_params {
     float even_samples; // of direct light, which every texel has had
     float carry;        // what earlier samples still count for
     uint32_t cache_use; // lk_cache_use
-    uint32_t heeds_noise; // bool
-    uint32_t guided;      // bool
-    uint32_t sighted;     // bool
-    uint32_t learning;    // bool
-    uint32_t filtered;    // bool
+    uint32_t heeds_noise;   // bool
+    uint32_t chooses_sides; // bool: of the walls that cross texels
+    uint32_t guided;        // bool
+    uint32_t sighted;       // bool
+    uint32_t learning;      // bool
+    uint32_t filtered;      // bool
 
     uint32_t level_start; // the first node of the level being worked on
     float spacing;        // metres between the clusters that are made or read

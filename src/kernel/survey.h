@@ -208,7 +208,7 @@ LK_FUNCTION void lk_kernel_survey(const lk_data *data, uint32_t index) {
     if (enclosure && lk_escape(data, &anchor, seed)) {
         flags |= LK_TEXEL_TOUCHED | LK_TEXEL_MOVED;
         enclosure &= LK_TEXEL_ROOMY;
-    } else if (!enclosure && flags) {
+    } else if (!enclosure && flags && data->params.chooses_sides) {
         lk_choose_side(data, texel, anchor_site, &anchor, seed);
     }
     texel.flags = (uint16_t)(flags | enclosure);

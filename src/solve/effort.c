@@ -1,7 +1,7 @@
 #include "solve/effort.h"
 
 static const lk_effort QUALITIES[] = {
-    [LK_QUALITY_DRAFT] = {11, true, 1e6f, 16, 0},
+    [LK_QUALITY_DRAFT] = {12, true, 1e6f, 16, 0},
     [LK_QUALITY_STANDARD] = {60, false, 8e6f, 192, 0},
     [LK_QUALITY_HIGH] = {256, false, 128e6f, 192, 0},
 };

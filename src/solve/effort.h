@@ -8,8 +8,8 @@ typedef struct lk_effort {
     // For each unit of a texel's demand, which is 1 for a whole texel whose single gather samples
     // are 100 % noisy. Every other pass is sized in proportion.
     float samples;
-    // A draft is to be quick in any light. Noise moves its samples but adds none, and it does not
-    // follow thin shadows.
+    // A draft is to be quick in any light. Noise moves its samples but adds none. It does not
+    // follow thin shadows, and leaves the texels that walls cross to the repairs.
     bool is_draft;
     // Small scenes are quick anyway, so they take more: up to `most_boost` times as many samples,
     // until there are `small_job` of them.

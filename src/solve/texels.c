@@ -82,6 +82,7 @@ bool lk_survey_texels(lk_solver *solver, uint64_t *keys) {
         !lk_device_share(solver->device, LK_ARRAY_sites, coverage->sites, coverage->site_count)) {
         return false;
     }
+    solver->params.chooses_sides = !solver->effort.is_draft;
     double start = lk_now();
     bool surveyed = lk_run_on_texels(solver, LK_KERNEL_survey);
     solver->survey_seconds = lk_now() - start;
