@@ -39,6 +39,7 @@ typedef struct finder {
     uint32_t *members;    // the triangles of each strip
     bench *benches;
     size_t first_benched; // the strip on the first bench
+    size_t texel_capacity, site_capacity;
 } finder;
 
 static bool make_strips(finder *f) {
@@ -247,6 +248,14 @@ static void copy_strip(void *data, size_t index, size_t end) {
     }
 }
 
+static bool make_room(finder *f, size_t texels, size_t sites) {
+    lk_coverage *coverage = f->coverage;
+    f->texel_capacity = texels;
+    f->site_capacity = sites;
+    return resize_arrays(f->context, &coverage->arena, &coverage->texels, texels, &coverage->sites,
+                         sites);
+}
+
 static bool append_strips(finder *f, size_t count) {
     lk_coverage *coverage = f->coverage;
     size_t texels = coverage->texel_count;
@@ -263,8 +272,8 @@ static bool append_strips(finder *f, size_t count) {
     }
     coverage->texel_count = (uint32_t)texels;
     coverage->site_count = (uint32_t)sites;
-    return resize_arrays(f->context, &coverage->arena, &coverage->texels, texels, &coverage->sites,
-                         sites) &&
+    bool fits = texels <= f->texel_capacity && sites <= f->site_capacity;
+    return (fits || make_room(f, 2 * texels, 2 * sites)) &&
            lk_parallel_for(f->context, count, 1, copy_strip, f);
 }
 
@@ -274,7 +283,7 @@ static bool cover_strips(finder *f) {
     if (!f->benches) {
         return false;
     }
-    bool covered = append_strips(f, 0);
+    bool covered = true;
     for (; covered && f->first_benched < f->strip_count; f->first_benched += bench_count) {
         size_t left = f->strip_count - f->first_benched;
         size_t count = left < bench_count ? left : bench_count;
@@ -283,7 +292,7 @@ static bool cover_strips(finder *f) {
     for (size_t i = 0; i < bench_count; i++) {
         lk_arena_free(&f->benches[i].canvas.arena);
     }
-    return covered;
+    return covered && make_room(f, f->coverage->texel_count, f->coverage->site_count);
 }
 
 bool lk_find_coverage(lk_context *context, const lk_world *world, lk_coverage *coverage) {

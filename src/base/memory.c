@@ -2,11 +2,13 @@
 
 #include <stdalign.h>
 #include <stdarg.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #ifdef __linux__
 #include <sys/mman.h>
+#include <unistd.h>
 #endif
 
 // Stands before each array.
@@ -42,8 +44,10 @@ static lk_block *with_large_pages(lk_block *block, size_t size) {
 #ifdef MADV_HUGEPAGE
     const size_t large_page = (size_t)2 << 20;
     if (size >= 2 * large_page) {
-        size_t skipped = large_page - (uintptr_t)block % large_page;
-        madvise((char *)block + skipped, (size - skipped) / large_page * large_page, MADV_HUGEPAGE);
+        // Advice on a part would split the mapping, and realloc would then copy it, not move it.
+        size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)block - before, before + sizeof *block + size + alignof(max_align_t),
+                MADV_HUGEPAGE);
     }
 #endif
     return block;
