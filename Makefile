@@ -5,7 +5,9 @@ CONFIGURE = cmake -G Ninja --log-level=WARNING -DLUXKILN_WERROR=$(WERROR)
 CTEST = ctest --output-on-failure --no-tests=error --parallel $(shell nproc)
 
 # The program's own status 1 means bad input, so the sanitizers get another.
-SANITIZER_OPTIONS = ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+# PoCL gives the thread that opens it a signal stack, which ASan would try to unmap as its own.
+SANITIZER_OPTIONS = ASAN_OPTIONS=exitcode=99:use_sigaltstack=0 \
+	UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
 	LSAN_OPTIONS=suppressions="$(CURDIR)/scripts/leaks.supp":print_suppressions=0
 
 .PHONY: all demo build-tests test lint sanitize bench clean

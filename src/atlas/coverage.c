@@ -283,7 +283,7 @@ static bool cover_strips(finder *f) {
     if (!f->benches) {
         return false;
     }
-    bool covered = true;
+    bool covered = make_room(f, 0, 0);
     for (; covered && f->first_benched < f->strip_count; f->first_benched += bench_count) {
         size_t left = f->strip_count - f->first_benched;
         size_t count = left < bench_count ? left : bench_count;
