@@ -127,7 +127,8 @@ typedef struct lk_params {
     uint32_t chooses_sides; // bool: of the walls that cross texels
     uint32_t guided;        // bool
     uint32_t sighted;       // bool
-    uint32_t learning;      // bool
+    uint32_t learning;      // bool: guides are taught
+    uint32_t learns_sights; // bool
     uint32_t filtered;      // bool
 
     uint32_t level_start; // the first node of the level being worked on

@@ -29,14 +29,6 @@ typedef struct lk_fan {
     uint32_t bins[LK_LANES];
 } lk_fan;
 
-LK_FUNCTION bool lk_has_aimed_sources(const lk_data *data) {
-    bool any = false;
-    for (uint32_t source = 0; source < LK_SMOOTH_SOURCES; source++) {
-        any = any || lk_has_source(data, source);
-    }
-    return any;
-}
-
 // Each loop but the guide's search is free of branches, so that it runs on all lanes at once.
 LK_FUNCTION void lk_aim_fan(const lk_gatherer *gatherer, const lk_point *point, uint32_t first,
                             lk_fan *fan) {
@@ -117,7 +109,7 @@ LK_FUNCTION void lk_gather_packet(const lk_data *data, lk_gatherer *gatherer, co
     for (uint32_t sample = first; sample < first + LK_PACKET; sample += LK_LANES) {
         lk_gather_fan(data, gatherer, point, sample, shadows);
     }
-    if (!lk_has_aimed_sources(data)) {
+    if (!lk_has_any_source(&data->params, LK_SMOOTH_SOURCES)) {
         return;
     }
     uint32_t stride = LK_PACKET / LK_AIMED_PER_PACKET;
@@ -165,7 +157,7 @@ LK_FUNCTION void lk_kernel_gather(const lk_data *data, uint32_t item) {
     lk_start_shadows(&shadows);
     lk_point point;
     for (uint32_t first = chore.first; first < lk_chore_end(data, chore); first += LK_PACKET) {
-        if (lk_has_aimed_sources(data) && texel.flags == 0) {
+        if (lk_has_any_source(&data->params, LK_SMOOTH_SOURCES) && texel.flags == 0) {
             // Small sources cast sharp shadows, which one point for each texel would alias.
             point = lk_spread_point(data, index, first / LK_PACKET, count / LK_PACKET,
                                     lk_hash_pair(gatherer.seed, index));

@@ -81,7 +81,6 @@ LK_FUNCTION lk_light_sample lk_sample_lamp(const lk_data *data, uint32_t index, 
 // The kinds that a lamp's light on a point is shared between. Major and near light are direct.
 enum {
     LK_LAMP_MAJOR = 1,
-
     LK_LAMP_NEAR = 2,
     LK_LAMP_MINOR = 4,
 };

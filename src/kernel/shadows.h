@@ -127,15 +127,11 @@ LK_FUNCTION void lk_queue_shadow(const lk_data *data, lk_shadows *shadows, const
     }
 }
 
-LK_FUNCTION uint32_t lk_sun_sources(const lk_data *data) {
-    return data->params.lighting.sun_count + (data->params.lighting.sky_sun.count > 0);
-}
-
 // All direct light: suns, the sun of a sky image, the major lamps and one of the near ones. Each of
 // these functions queues its sources in one loop, so that a GPU gets one copy of the tracer.
 LK_FUNCTION void lk_queue_direct(const lk_data *data, lk_shadows *shadows, const lk_point *point,
                                  float pick, lk_vec2 random) {
-    uint32_t suns = lk_sun_sources(data);
+    uint32_t suns = lk_sun_sources(&data->params);
     lk_lamp_walk walk;
     lk_start_lamp_walk(data, &walk);
     for (uint32_t source = 0;; source++) {
@@ -162,7 +158,7 @@ LK_FUNCTION void lk_queue_direct(const lk_data *data, lk_shadows *shadows, const
 LK_FUNCTION void lk_queue_some_direct(const lk_data *data, lk_shadows *shadows,
                                       const lk_point *point, float pick, lk_vec2 random,
                                       lk_vec3 weight) {
-    uint32_t suns = lk_sun_sources(data);
+    uint32_t suns = lk_sun_sources(&data->params);
     for (uint32_t source = 0; source < suns + (data->params.lighting.lamp_count > 0); source++) {
         lk_light_sample sample =
             source < suns
@@ -195,7 +191,7 @@ LK_FUNCTION lk_light_sample lk_sample_pick(const lk_data *data, uint32_t source,
 LK_FUNCTION void lk_queue_smooth(const lk_data *data, lk_shadows *shadows, const lk_point *point,
                                  lk_aim aim, lk_vec3 weight) {
     for (uint32_t source = 0; source < LK_SMOOTH_SOURCES; source++) {
-        if (!lk_has_source(data, source)) {
+        if (!lk_has_source(&data->params, source)) {
             continue;
         }
         lk_light_sample sample;

@@ -6,22 +6,10 @@
 
 #include "kernel/light_tree.h"
 #include "kernel/nodes.h"
+#include "kernel/sources.h"
 
 // Every light keeps a chance, so that none is lost where only a corner of the region sees it.
 #define LK_LEAST_OPENNESS 0.01f
-
-LK_FUNCTION bool lk_has_source(const lk_data *data, uint32_t source) {
-    switch (source) {
-    case LK_SOURCE_EMITTERS:
-        return data->params.lighting.emitter_count > 0;
-    case LK_SOURCE_MINOR_LAMPS:
-        return data->params.major_lamps > 0.0f;
-    case LK_SOURCE_HOT_TEXELS:
-        return data->params.hot_light > 0.0f;
-    default:
-        return data->params.lighting.sky_glow.count > 0;
-    }
-}
 
 LK_FUNCTION uint32_t lk_root_of_source(const lk_data *data, uint32_t source) {
     if (source == LK_SOURCE_HOT_TEXELS) {
@@ -69,7 +57,7 @@ LK_FUNCTION void lk_plant_sights(const lk_data *data, uint32_t first, uint32_t n
 LK_FUNCTION void lk_kernel_plant_sights(const lk_data *data, uint32_t guide) {
     lk_node viewer = data->nodes[data->guide_texels[guide]];
     for (uint32_t source = 0; source < LK_TREE_SOURCES; source++) {
-        if (lk_has_source(data, source)) {
+        if (lk_has_source(&data->params, source)) {
             lk_plant_sights(data, lk_first_sight(guide, source), lk_root_of_source(data, source),
                             viewer);
         }
@@ -170,7 +158,7 @@ LK_FUNCTION lk_pick lk_pick_light(const lk_data *data, uint32_t node, uint32_t s
 
 // Counts a ray that was `tried`, or else one that got through.
 LK_FUNCTION void lk_count_sighting(const lk_data *data, uint32_t watch, bool tried) {
-    if (watch != LK_NONE) {
+    if (watch != LK_NONE && data->params.learns_sights) {
         LK_GLOBAL lk_light_sight *sight = &data->sights[watch / LK_LIGHT_TREE_WIDTH];
         lk_atomic_add((tried ? sight->tried : sight->seen) + watch % LK_LIGHT_TREE_WIDTH, 1u);
     }

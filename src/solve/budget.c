@@ -11,14 +11,9 @@ void lk_fit_effort_to_deadline(lk_solver *solver) {
         lk_effort_within(solver->effort, lk_max((float)(SAMPLES_PER_SURVEY * surveys), 1));
 }
 
-float lk_power_of_two_below(float value) {
-    return exp2f(floorf(log2f(value)));
-}
-
 bool lk_plan(lk_solver *solver, lk_kernel_id kernel, double *total) {
-    lk_span left = solver->context->span;
-    lk_take_span(solver, &left, 0);
-    if (!lk_run_on_texels(solver, kernel) || !lk_device_fetch(solver->device, LK_ARRAY_demands)) {
+    if (!lk_run_aside(solver, kernel, solver->params.texel_count) ||
+        !lk_device_fetch(solver->device, LK_ARRAY_demands)) {
         return false;
     }
     *total = 0;
@@ -27,7 +22,6 @@ bool lk_plan(lk_solver *solver, lk_kernel_id kernel, double *total) {
         *total += solver->demands[i];
         solver->largest_demand = lk_max(solver->largest_demand, solver->demands[i]);
     }
-    solver->context->span = left;
     return true;
 }
 

@@ -8,8 +8,6 @@
 // which also watch the clock.
 void lk_fit_effort_to_deadline(lk_solver *solver);
 
-float lk_power_of_two_below(float value);
-
 // Runs a kernel that sets the demands, and gives their sum.
 bool lk_plan(lk_solver *solver, lk_kernel_id kernel, double *total);
 

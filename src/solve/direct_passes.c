@@ -1,5 +1,6 @@
 // The passes of direct light.
 #include "base/jobs.h"
+#include "kernel/sources.h"
 #include "solve/passes.h"
 
 enum {
@@ -19,12 +20,10 @@ void lk_choose_major_lamps(lk_solver *solver, float samples) {
 }
 
 float lk_lights_per_sample(const lk_solver *solver) {
-    const lk_lighting *lighting = &solver->params.lighting;
     float major = solver->params.major_lamps;
     // Lamps are never equally important, so a point has far fewer major ones than it may.
-
-    return (float)(lighting->sun_count + (lighting->sky_sun.count > 0)) +
-           (major > 0 ? major / 2 : (float)lighting->lamp_count);
+    return (float)lk_sun_sources(&solver->params) +
+           (major > 0 ? major / 2 : (float)solver->params.lighting.lamp_count);
 }
 
 // Takes `samples` for each unit of the `demand`, or for each texel if that is 0.

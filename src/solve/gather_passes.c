@@ -35,6 +35,7 @@ static bool gather_pass(lk_solver *solver, size_t pass, double *done) {
     bool learning = pass + 1 < LK_COUNT_OF(GATHER_PASSES);
     solver->params.guided = pass > 0;
     solver->params.learning = learning;
+    solver->params.learns_sights = learning;
     lk_ration ration = ration_for(solver, demand, GATHER_PASSES[pass].share, *done);
     float due = ration.most;
     ration.most = learning ? lk_min(due, MOST_LEARNING_SAMPLES) : due;

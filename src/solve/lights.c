@@ -134,7 +134,6 @@ static bool load_lights(lk_solver *solver, const lk_scene_data *scene, lk_arena 
                              trees) &&
            lk_device_share(solver->device, LK_ARRAY_suns, suns, lighting->sun_count) &&
            lk_device_share(solver->device, LK_ARRAY_lamps, lamps, lighting->lamp_count) &&
-
            share_emitter_places(solver, *trees);
 }
 

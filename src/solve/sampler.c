@@ -18,6 +18,11 @@ typedef struct run {
     uint32_t capacity;
 } run;
 
+// Clears the mantissa.
+float lk_power_of_two_below(float value) {
+    return lk_bits_float(lk_float_bits(value) & 0x7f800000u);
+}
+
 // Its mean over many texels is what was asked for.
 static uint32_t sample_count(const run *r, uint32_t texel) {
     float wanted = r->samples * (r->sampler.planned ? r->solver->demands[texel] : 1) - r->taken;
@@ -25,8 +30,7 @@ static uint32_t sample_count(const run *r, uint32_t texel) {
         return 0;
     }
     wanted = lk_min(wanted, r->limit);
-    // Clearing the mantissa leaves the power of two below.
-    float below = lk_bits_float(lk_float_bits(wanted) & 0x7f800000u);
+    float below = lk_power_of_two_below(wanted);
     float above = lk_max(2 * below, (float)r->sampler.least);
     below = below < (float)r->sampler.least ? 0 : below;
     // The golden ratio spreads the texels that round up evenly among their neighbours.

@@ -15,4 +15,6 @@ typedef struct lk_sampler {
 // params.carry.
 bool lk_run_sampler(lk_solver *solver, lk_sampler sampler, float samples);
 
+float lk_power_of_two_below(float value);
+
 #endif

@@ -79,4 +79,13 @@ static inline void lk_take_span(lk_solver *solver, lk_span *left, double share) 
     left->start = solver->context->span.end;
 }
 
+// Runs a kernel that is too quick to count as progress.
+static inline bool lk_run_aside(lk_solver *solver, lk_kernel_id kernel, uint32_t count) {
+    lk_span left = solver->context->span;
+    lk_take_span(solver, &left, 0);
+    bool done = lk_device_run(solver->device, kernel, &solver->params, 0, count);
+    solver->context->span = left;
+    return done;
+}
+
 #endif
