@@ -26,8 +26,8 @@ typedef enum lk_status {
     LK_ERROR_ARGUMENT, // the call or a setting is wrong
     LK_ERROR_INPUT,    // a file or array is missing, malformed or past a limit
     LK_ERROR_OUTPUT,   // a file could not be written
-    LK_ERROR_MEMORY,
-    LK_ERROR_DEVICE, // no such device, or it failed or was lost
+    LK_ERROR_MEMORY,   // of the host or the device
+    LK_ERROR_DEVICE,   // no such device, or it failed or was lost
     LK_CANCELLED,
 } lk_status;
 

@@ -4,6 +4,7 @@
 
 #include "device/opencl/census.h"
 #include "support/check.h"
+#include "support/stage.h"
 #include "support/tracing.h"
 
 #include <dlfcn.h>
@@ -14,6 +15,8 @@ typedef struct faults {
     bool no_driver, broken_source, drops_launches, refuses_launches, drops_reads;
     cl_device_type claimed_type;
     int platform_queries;
+    size_t largest_free_block; // 0: no limit
+    int refused_buffers;
 } faults;
 
 static faults driver;
@@ -62,6 +65,16 @@ cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_boo
     }
     return REAL(clEnqueueReadBuffer)(command_queue, buffer, blocking_read, offset, size, ptr,
                                      num_events_in_wait_list, event_wait_list, event);
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
+                      cl_int *errcode_ret) {
+    if (driver.largest_free_block > 0 && size > driver.largest_free_block) {
+        driver.refused_buffers++;
+        *errcode_ret = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+        return NULL;
+    }
+    return REAL(clCreateBuffer)(context, flags, size, host_ptr, errcode_ret);
 }
 
 static int mend_driver(void **state) {
@@ -191,6 +204,47 @@ static void an_array_past_the_largest_buffer_is_named(void **state) {
     close_rig(r);
 }
 
+// A floor of 640,000 texels under a sky of 1 cd/m², on a device that others have nearly filled.
+static lk_bake *bake_on_full_device(size_t largest_free_block, lk_error *error) {
+    stage *s = open_stage(0);
+    add_quad(s, level_quad(lk_splat(0), 80, 80), add_grey(s, 0.5f));
+    set_sky(s, (lk_sky_desc){.color = {1, 1, 1}});
+    s->desc.device = "opencl:0";
+    s->desc.samples = 1;
+    driver.largest_free_block = largest_free_block;
+    lk_bake *bake = lk_bake_scene(s->scene, &s->desc, error);
+    close_stage(s);
+    return bake;
+}
+
+static void a_device_that_runs_out_of_memory_takes_smaller_parts(void **state) {
+    (void)state;
+    lk_error error;
+    lk_bake *bake = bake_on_full_device(24000000, &error);
+    assert_non_null(bake);
+    assert_int_equal(error.status, LK_OK);
+    assert_true(driver.refused_buffers > 0);
+    assert_in_range(lk_bake_report(bake)->parts, 2, 8);
+    lk_sample_point points[79];
+    lk_sample_result readings[LK_COUNT_OF(points)];
+    for (size_t i = 0; i < LK_COUNT_OF(points); i++) {
+        points[i] = (lk_sample_point){{(double)i - 39, 0, (double)i - 39}, {0, 1, 0}};
+    }
+    assert_true(lk_bake_sample(bake, points, LK_COUNT_OF(points), readings, &error));
+    for (size_t i = 0; i < LK_COUNT_OF(points); i++) {
+        assert_near(readings[i].lux[1], LK_PI, 0.01);
+    }
+    lk_bake_free(bake);
+}
+
+static void a_device_with_no_room_for_any_part_is_named(void **state) {
+    (void)state;
+    lk_error error;
+    assert_null(bake_on_full_device(100000, &error));
+    assert_int_equal(error.status, LK_ERROR_MEMORY);
+    assert_non_null(strstr(error.message, "it is out of memory"));
+}
+
 #define WITH_SOUND_DRIVER(test) cmocka_unit_test_setup(test, mend_driver)
 
 int main(void) {
@@ -204,6 +258,8 @@ int main(void) {
         WITH_SOUND_DRIVER(a_lost_launch_is_an_error_even_if_the_driver_hides_it),
         WITH_SOUND_DRIVER(a_lost_fetch_is_an_error),
         WITH_SOUND_DRIVER(an_array_past_the_largest_buffer_is_named),
+        WITH_SOUND_DRIVER(a_device_that_runs_out_of_memory_takes_smaller_parts),
+        WITH_SOUND_DRIVER(a_device_with_no_room_for_any_part_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

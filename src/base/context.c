@@ -24,9 +24,14 @@ bool lk_fail(lk_context *context, lk_status status, const char *format, ...) {
     return false;
 }
 
+void lk_forget_failure(lk_context *context) {
+    context->error = (lk_error){0};
+    atomic_store(&context->failed, false);
+}
+
 bool lk_blame(lk_context *context, const char *culprit) {
     lk_error cause = context->error;
-    atomic_store(&context->failed, false);
+    lk_forget_failure(context);
     return lk_fail(context, cause.status, "%s: %s", culprit, cause.message);
 }
 

@@ -46,6 +46,9 @@ bool lk_fail(lk_context *context, lk_status status, const char *format, ...) LK_
 // Puts "culprit: " before the recorded error's message, and returns false.
 bool lk_blame(lk_context *context, const char *culprit);
 
+// Takes back the recorded error, so that work can go on another way.
+void lk_forget_failure(lk_context *context);
+
 bool lk_failed(const lk_context *context);
 
 // Safe from any thread.

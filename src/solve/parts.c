@@ -108,13 +108,25 @@ static bool trim_members(divider *d, lk_part *part) {
     return part->members != NULL;
 }
 
+// OpenCL cannot say how much of a GPU's memory other programs hold. It shows when a part fails.
+static bool retreat(divider *d, const lk_part *failed) {
+    if (d->context->error.status != LK_ERROR_MEMORY || failed->count < 2 * LK_SMALLEST_PART) {
+        return false;
+    }
+    lk_forget_failure(d->context);
+    d->capacity = failed->count / 3 * 2;
+    return true;
+}
+
 // Releases the part's members.
 // NOLINTNEXTLINE(misc-no-recursion): each level is at least a tenth smaller
 static bool divide(divider *d, lk_part part) {
     if (part.count <= d->capacity) {
         bool visited = d->visit(d->data, &part);
-        lk_release(&d->arena, part.members);
-        return visited;
+        if (visited || !retreat(d, &part)) {
+            lk_release(&d->arena, part.members);
+            return visited;
+        }
     }
     lk_part low = part;
     lk_part high = {.members = LK_NEW(d->context, &d->arena, lk_member, part.count)};

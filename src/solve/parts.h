@@ -6,6 +6,10 @@
 #include "atlas/coverage.h"
 #include "device/device.h"
 
+enum {
+    LK_SMALLEST_PART = 10000, // the least capacity, in texels
+};
+
 // Parts overlap, and fade into each other there. A texel's weights in all parts add up to 1.
 typedef struct lk_member {
     uint32_t texel; // in the whole coverage
@@ -23,7 +27,8 @@ typedef bool (*lk_part_fn)(void *data, const lk_part *part);
 // The most texels of one part that fit beside what a device holds already, however they cluster.
 uint32_t lk_part_capacity(lk_device_memory memory, uint32_t pixel_count);
 
-// Calls `visit` for each part in turn, until one fails.
+// Calls `visit` for each part in turn, until one fails. A part that runs out of memory is divided,
+// and its pieces are visited instead.
 bool lk_visit_parts(lk_context *context, const lk_world *world, const lk_coverage *coverage,
                     uint32_t capacity, lk_part_fn visit, void *data);
 

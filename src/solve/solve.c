@@ -8,7 +8,6 @@
 enum {
     GRAIN = 1 << 14,
     DEFAULT_PART_TEXELS = 5000000, // about 1.5 GB
-    SMALLEST_PART = 10000,
 };
 
 typedef struct result {
@@ -87,8 +86,10 @@ static bool solve_part(void *data, const lk_part *part) {
                       : NULL;
     bool done = release_part_arrays(solver.device) && b->finished &&
                 lk_parallel_for(context, part->count, GRAIN, blend_members, b);
-    b->report->parts++;
-    b->report->samples += share * solver.smooth_samples / part->count;
+    if (done) {
+        b->report->parts++;
+        b->report->samples += share * solver.smooth_samples / part->count;
+    }
     lk_arena_free(&solver.arena);
     lk_arena_free(&coverage.arena);
     return done;
@@ -98,7 +99,7 @@ static bool solve_parts(blender *b) {
     const lk_solver *base = &b->base;
     uint32_t fitting =
         lk_part_capacity(lk_device_memory_of(base->device), base->world->pixel_count);
-    if (fitting < SMALLEST_PART) {
+    if (fitting < LK_SMALLEST_PART) {
         return lk_fail(base->context, LK_ERROR_DEVICE,
                        "%s has too little memory for this scene's triangles, textures and atlases; "
                        "use the CPU or a larger texel size",

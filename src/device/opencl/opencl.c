@@ -61,9 +61,11 @@ static const char *cause_of(cl_int code) {
 }
 
 static bool check(lk_device *device, cl_int code, const char *action, const char *subject) {
+    bool is_full = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY;
     return code == CL_SUCCESS ||
-           lk_fail(device->context, LK_ERROR_DEVICE, "%s could not %s %s: %s (OpenCL error %d)",
-                   device->entry.name, action, subject, cause_of(code), code);
+           lk_fail(device->context, is_full ? LK_ERROR_MEMORY : LK_ERROR_DEVICE,
+                   "%s could not %s %s: %s (OpenCL error %d)", device->entry.name, action, subject,
+                   cause_of(code), code);
 }
 
 // Releasing fails only on a lost device, which the next call that matters reports.
@@ -190,9 +192,9 @@ static bool launch_and_wait(lk_device *device, lk_kernel_id kernel, lk_launch la
     if (!set_argument(device, kernel, ARGUMENT_LAUNCH, &launch, sizeof launch)) {
         return false;
     }
-    cl->launched += (cl_uint)size;
     cl_int code = clEnqueueNDRangeKernel(cl->queue, cl->kernels[kernel], 1, NULL, &size,
                                          &group_size, 0, NULL, NULL);
+    cl->launched += code == CL_SUCCESS ? (cl_uint)size : 0;
     return check(device, code, "start", ENTRY_POINTS[kernel]) &&
            check(device, clFinish(cl->queue), "finish", ENTRY_POINTS[kernel]);
 }
