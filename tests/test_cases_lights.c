@@ -293,6 +293,20 @@ static void many_lamps_that_hug_a_ceiling_bounce_their_light(stage *s) {
     expect_hugging_lamps(s, 200);
 }
 
+// Most of this lamp's light first bounces between texels that touch. The floor's mean is from a
+// separate photon tracer, which counted 3 million photons in the same room.
+static void a_lamp_in_a_corner_lights_the_whole_room(stage *s) {
+    add_box(s, (box){ORIGIN, {4, 3, 4}, true}, add_grey(s, 0.6f));
+    add_lamp(s, lk_vec(0.04f, 2.96f, 0.04f), 10);
+    for (int row = 0; row < 13; row++) {
+        for (int column = 0; column < 13; column++) {
+            lk_vec3 point = lk_vec(0.2f + 0.3f * (float)column, 0, 0.2f + 0.3f * (float)row);
+            expect_level(s, point, lk_splat(2.18f), 1);
+        }
+    }
+    s->mean_within = 0.03f;
+}
+
 // The spot's whole beam lands in a part of a texel.
 static void a_beam_thinner_than_a_texel_bounces_its_light(stage *s) {
     const float cone = 0.03f;
@@ -340,6 +354,7 @@ int main(void) {
         CASE(many_emitters_add_up),
         CASE(a_lamp_that_hugs_a_ceiling_bounces_its_light),
         CASE(many_lamps_that_hug_a_ceiling_bounce_their_light),
+        CASE(a_lamp_in_a_corner_lights_the_whole_room),
         CASE(a_beam_thinner_than_a_texel_bounces_its_light),
         CASE(twin_faces_shine_from_both_sides),
         CASE(a_lamp_with_a_radius_casts_a_soft_shadow),

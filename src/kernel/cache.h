@@ -43,7 +43,8 @@ LK_FUNCTION void lk_kernel_cache(const lk_data *data, uint32_t index) {
         return;
     }
     lk_vec3 direct = lk_sub(data->direct[index].light, lk_hot_excess(data, index));
-    lk_vec3 light = lk_add(direct, data->denoised[index].light);
+    bool holds_all = data->params.cache_use == LK_CACHE_ALL;
+    lk_vec3 light = holds_all ? lk_add(direct, data->denoised[index].light) : direct;
     lk_vec3 reflected = lk_mul(light, lk_unpack_color(data->albedos[index]));
     float dither = lk_unit_float(lk_hash_pair(data->params.seed, index));
     data->cache[texel.pixel] =
@@ -82,6 +83,17 @@ LK_FUNCTION uint32_t lk_read_cache(const lk_data *data, lk_ray ray, lk_hit hit,
     float step = lk_min(0.2f * data->params.texel_size, 0.5f * hit.t);
     lk_vec3 before_hit = lk_add_scaled(ray.origin, ray.direction, hit.t - step);
     return lk_occluded(data, lk_ray_between(before_hit, anchor)) == LK_CLEAR ? entry : 0;
+}
+
+// The luminance at a hit that has this entry.
+LK_FUNCTION lk_vec3 lk_cached_light(const lk_data *data, lk_hit hit, uint32_t entry) {
+    lk_vec3 light = lk_unpack_color(entry);
+    if (data->params.hot_light == 0.0f || lk_aimed_share_of_excess(data, hit.t) == 1.0f) {
+        return light;
+    }
+    uint32_t texel = data->pixel_texels[lk_pixel_at(data, hit.triangle, hit.u, hit.v)];
+    return lk_add_scaled(light, lk_reflected_excess(data, texel),
+                         1.0f - lk_aimed_share_of_excess(data, hit.t));
 }
 
 #endif

@@ -2,17 +2,22 @@
 #ifndef LK_KERNEL_GATHER_PLANS_H
 #define LK_KERNEL_GATHER_PLANS_H
 
-#include "kernel/lights.h"
-#include "kernel/texel.h"
+#include "kernel/hot_texels.h"
 
 // Keeps a few noisy cracks from taking most of the samples.
 #define LK_MOST_DEMAND 8.0f
 
 #define LK_GLOW_LIGHT 50.0f // times the dim light, and so five times the usual
 
-// A *glow* is the bright patch beside an emitter, as in a cove. Scouts are too sparse to find it,
-// and a cache without it would darken the room. This asks for samples where one may be.
+// A *glow* is the bright patch beside an emitter, as in a cove, or among hot texels, as around a
+// lamp in a corner. Scouts are too sparse to find it, and a cache without it would darken the room.
+// This asks for samples where one may be.
 LK_FUNCTION void lk_kernel_plan_glows(const lk_data *data, uint32_t index) {
+    bool hot = data->albedos[index] & LK_ALBEDO_HOT;
+    if (hot || data->params.lighting.emitter_count == 0) {
+        data->demands[index] = hot ? 1.0f : 0.0f;
+        return;
+    }
     lk_point point = lk_point_in_texel(data, index, data->sites[data->texels[index].first_site]);
     lk_vec2 random = lk_sobol(index, data->params.seed);
     lk_pick pick = lk_pick_light(data, data->params.lighting.emitter_root, LK_NONE, &point,

@@ -38,7 +38,17 @@ LK_FUNCTION float lk_true_area(const lk_data *data, uint32_t index) {
     return data->nodes[index].area * lk_min(whole, lk_square(4.0f * data->params.texel_size));
 }
 
-// The texel shines like a small disc at its anchor.
+// From nearby a texel is no point, but there gather rays hit it often. So they bring the share of
+// its excess that is not aimed at.
+LK_FUNCTION float lk_aimed_share_of_excess(const lk_data *data, float distance) {
+    return lk_clamp(0.5f * distance / data->params.texel_size - 1.0f, 0.0f, 1.0f);
+}
+
+LK_FUNCTION lk_vec3 lk_reflected_excess(const lk_data *data, uint32_t index) {
+    return lk_mul(lk_hot_excess(data, index), lk_unpack_color(data->albedos[index]));
+}
+
+// The texel shines like a point at its anchor.
 LK_FUNCTION lk_light_sample lk_sample_hot_texel(const lk_data *data, lk_pick pick,
                                                 const lk_point *point) {
     if (pick.light == LK_NONE) {
@@ -50,9 +60,9 @@ LK_FUNCTION lk_light_sample lk_sample_hot_texel(const lk_data *data, lk_pick pic
     float cosines = lk_max(lk_dot(point->normal, toward), 0.0f) *
                     lk_max(-lk_dot(lk_unpack_facing(source.normal), toward), 0.0f);
     float area = lk_true_area(data, pick.light);
-    float form_factor = cosines * area / lk_max(LK_PI * lk_dot(way, way) + area, 1e-30f);
-    lk_vec3 luminance =
-        lk_mul(lk_hot_excess(data, pick.light), lk_unpack_color(data->albedos[pick.light]));
+    float form_factor = cosines * area / lk_max(LK_PI * lk_dot(way, way), area + 1e-30f);
+    lk_vec3 luminance = lk_scale(lk_reflected_excess(data, pick.light),
+                                 lk_aimed_share_of_excess(data, lk_length(way)));
     lk_light_sample sample = {lk_scale(luminance, form_factor / pick.chance), toward,
                               lk_length(way) * (1.0f - 1e-4f)};
     return sample;

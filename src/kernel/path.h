@@ -122,7 +122,7 @@ LK_FUNCTION void lk_follow_path(const lk_data *data, lk_path *path, lk_hit hit, 
         }
         uint32_t entry = lk_read_cache(data, path->ray, hit, step);
         if (entry) {
-            lk_add_to_path(path, lk_unpack_color(entry));
+            lk_add_to_path(path, lk_cached_light(data, hit, entry));
         }
         if ((entry && data->params.cache_use == LK_CACHE_ALL) ||
             !lk_bounce(data, path, hit, entry != 0, shadows, scale)) {

@@ -63,11 +63,14 @@ static bool spread_over_clusters(lk_solver *solver, double *demand) {
 
 bool lk_gather_glows(lk_solver *solver) {
     double demand = 0;
-    if (solver->params.lighting.emitter_count == 0 ||
+    bool has_hot_texels = solver->params.hot_light > 0;
+    if ((solver->params.lighting.emitter_count == 0 && !has_hot_texels) ||
         !lk_plan(solver, LK_KERNEL_plan_glows, &demand) || demand == 0) {
         return !lk_failed(solver->context);
     }
-    if (!spread_over_clusters(solver, &demand) || !lk_refresh_cache(solver, LK_CACHE_ALL)) {
+    // Hot texels in a corner light each other many times over, which only whole paths find.
+    lk_cache_use use = has_hot_texels ? LK_CACHE_DIRECT : LK_CACHE_ALL;
+    if (!spread_over_clusters(solver, &demand) || !lk_refresh_cache(solver, use)) {
         return false;
     }
     double affordable = GLOW_SHARE * solver->effort.samples * solver->params.texel_count / demand;
