@@ -204,7 +204,7 @@ typedef struct lk_bake_desc {
     uint32_t threads;        // 1 to 1024. Default: every core. The result does not depend on it
     bool reference;          // plain path tracing: slow and noisy, for checking the solver
     // The most texels that are solved at a time, 1e4 to 1e7. Fewer need less memory and more time.
-    // Default: 5 million. A GPU takes fewer if its memory is too small.
+    // Default: 5 million. Fewer are taken if memory runs out.
     uint32_t part_texels;
     // Saves the bake here as lk_bake_save does. This is quicker, and a folder that cannot be used
     // is refused before any baking. Default: nothing is written.

@@ -17,6 +17,7 @@ typedef struct faults {
     int platform_queries;
     size_t largest_free_block; // 0: no limit
     int refused_buffers;
+    int launches, starved_launch; // counted from 1: it is queued, and then finds no memory
 } faults;
 
 static faults driver;
@@ -49,12 +50,23 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, 
                               const size_t *global_work_offset, const size_t *global_work_size,
                               const size_t *local_work_size, cl_uint num_events_in_wait_list,
                               const cl_event *event_wait_list, cl_event *event) {
+    if (++driver.launches == driver.starved_launch) {
+        return CL_SUCCESS;
+    }
     if (driver.refuses_launches || driver.drops_launches) {
         return driver.refuses_launches ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
     }
     return REAL(clEnqueueNDRangeKernel)(command_queue, kernel, work_dim, global_work_offset,
                                         global_work_size, local_work_size, num_events_in_wait_list,
                                         event_wait_list, event);
+}
+
+cl_int clFinish(cl_command_queue command_queue) {
+    if (driver.starved_launch > 0 && driver.launches == driver.starved_launch) {
+        driver.starved_launch = 0;
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    }
+    return REAL(clFinish)(command_queue);
 }
 
 cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read,
@@ -225,6 +237,8 @@ static void a_device_that_runs_out_of_memory_takes_smaller_parts(void **state) {
     assert_int_equal(error.status, LK_OK);
     assert_true(driver.refused_buffers > 0);
     assert_in_range(lk_bake_report(bake)->parts, 2, 8);
+    assert_int_equal(lk_bake_report(bake)->warning_count, 1);
+    assert_non_null(strstr(lk_bake_report(bake)->warnings[0], "ran out of memory"));
     lk_sample_point points[79];
     lk_sample_result readings[LK_COUNT_OF(points)];
     for (size_t i = 0; i < LK_COUNT_OF(points); i++) {
@@ -234,6 +248,17 @@ static void a_device_that_runs_out_of_memory_takes_smaller_parts(void **state) {
     for (size_t i = 0; i < LK_COUNT_OF(points); i++) {
         assert_near(readings[i].lux[1], LK_PI, 0.01);
     }
+    lk_bake_free(bake);
+}
+
+// Some drivers allocate a buffer only when a kernel first uses it.
+static void memory_that_runs_out_in_a_launch_gives_smaller_parts_too(void **state) {
+    (void)state;
+    lk_error error;
+    driver.starved_launch = 2;
+    lk_bake *bake = bake_on_full_device(0, &error);
+    assert_non_null(bake);
+    assert_int_equal(lk_bake_report(bake)->parts, 2);
     lk_bake_free(bake);
 }
 
@@ -259,6 +284,7 @@ int main(void) {
         WITH_SOUND_DRIVER(a_lost_fetch_is_an_error),
         WITH_SOUND_DRIVER(an_array_past_the_largest_buffer_is_named),
         WITH_SOUND_DRIVER(a_device_that_runs_out_of_memory_takes_smaller_parts),
+        WITH_SOUND_DRIVER(memory_that_runs_out_in_a_launch_gives_smaller_parts_too),
         WITH_SOUND_DRIVER(a_device_with_no_room_for_any_part_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

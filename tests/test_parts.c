@@ -60,7 +60,7 @@ static void parts_fit_and_share_each_texel_exactly(void **state) {
     lk_arena_free(&world.arena);
 }
 
-static void texels_in_one_heap_are_refused(void **state) {
+static void texels_in_one_heap_stay_one_part(void **state) {
     (void)state;
     lk_context context = {0};
     lk_world world = make_flat_world(256, 2);
@@ -69,8 +69,11 @@ static void texels_in_one_heap_are_refused(void **state) {
     add_flat_chart(&world, &heap);
     lk_coverage coverage;
     assert_true(lk_find_coverage(&context, &world, &coverage));
-    assert_false(lk_visit_parts(&context, &world, &coverage, 10000, count_part, NULL));
-    assert_non_null(strstr(context.error.message, "too close together"));
+    census c = {&coverage, test_calloc(coverage.texel_count, sizeof(float)), 0, 0, 0, 0};
+    assert_true(lk_visit_parts(&context, &world, &coverage, 10000, count_part, &c));
+    assert_int_equal(c.parts, 1);
+    assert_int_equal(c.members, 200 * 200);
+    test_free(c.weights);
     lk_arena_free(&coverage.arena);
     lk_arena_free(&world.arena);
 }
@@ -91,7 +94,7 @@ static void capacity_follows_the_memory_that_is_left(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parts_fit_and_share_each_texel_exactly),
-        cmocka_unit_test(texels_in_one_heap_are_refused),
+        cmocka_unit_test(texels_in_one_heap_stay_one_part),
         cmocka_unit_test(capacity_follows_the_memory_that_is_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -26,6 +26,7 @@ typedef struct job {
 // Filtering and saving handle the same triangles and pixels as the stages before the solver, in
 // about this share of their time.
 static const double ENDING_PER_BEGINNING = 0.6;
+static const double PREVIEW_SECONDS = 0.05; // even for the smallest scene
 
 static bool has_triangles(const lk_scene_data *scene) {
     for (uint32_t i = 0; i < scene->instance_count; i++) {
@@ -76,9 +77,7 @@ static bool await_device(job *work) {
 
 static bool unwrap_and_pack(job *work) {
     lk_bake *bake = work->bake;
-    if (!lk_start_errand(work->context, &work->errand, open_device, work)) {
-        return false;
-    }
+    lk_start_errand(&work->errand, open_device, work);
     lk_atlas_options options = {
         .texel_size = work->desc->texel_size,
         .max_atlas_size = work->desc->max_atlas_size,
@@ -120,6 +119,7 @@ static bool find_texels(job *work) {
 
 static double solver_deadline(const job *work) {
     double ending = ENDING_PER_BEGINNING * (lk_now() - work->start - work->device_wait);
+    ending += work->desc->folder ? PREVIEW_SECONDS : 0;
     return work->desc->time > 0 ? fmax(work->start + work->desc->time - ending, lk_now()) : 0;
 }
 
@@ -168,8 +168,8 @@ static bool render_preview(job *work) {
 
 static bool save_folder(job *work) {
     const lk_bake *bake = work->bake;
-    bool saved = lk_start_errand(work->context, &work->errand, close_studio, work) &&
-                 lk_write_folder(work->context, work->desc->folder, &bake->source->gltf,
+    lk_start_errand(&work->errand, close_studio, work);
+    bool saved = lk_write_folder(work->context, work->desc->folder, &bake->source->gltf,
                                  &bake->scene, &bake->layout, &bake->lightmaps, work->preview);
     lk_await_errand(&work->errand);
     return saved;

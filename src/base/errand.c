@@ -7,10 +7,12 @@ static void *run_errand(void *data) {
     return NULL;
 }
 
-bool lk_start_errand(lk_context *context, lk_errand *errand, void (*work)(void *), void *data) {
+void lk_start_errand(lk_errand *errand, void (*work)(void *), void *data) {
     *errand = (lk_errand){.work = work, .data = data};
     errand->under_way = pthread_create(&errand->thread, NULL, run_errand, errand) == 0;
-    return errand->under_way || lk_fail(context, LK_ERROR_MEMORY, "a thread could not be started");
+    if (!errand->under_way) {
+        work(data);
+    }
 }
 
 void lk_await_errand(lk_errand *errand) {

@@ -14,8 +14,9 @@ typedef struct lk_errand {
     void *data;
 } lk_errand;
 
+// Where no thread can be started, the work is done at once.
 // The work must not report progress. The errand must stay where it is until it is awaited.
-bool lk_start_errand(lk_context *context, lk_errand *errand, void (*work)(void *), void *data);
+void lk_start_errand(lk_errand *errand, void (*work)(void *), void *data);
 
 void lk_await_errand(lk_errand *errand);
 

@@ -4,8 +4,7 @@
 
 #include "solve/sampler.h"
 
-// Lowers the effort to what the time left seems to allow. That sizes the passes before gathering,
-// which also watch the clock.
+// Lowers the effort to what the time left seems to allow. That sizes the passes before gathering.
 void lk_fit_effort_to_deadline(lk_solver *solver);
 
 // Runs a kernel that sets the demands, and gives their sum.

@@ -21,6 +21,7 @@ typedef struct divider {
     lk_data world;
     float texel_size;
     uint32_t capacity;
+    bool retreated;
     lk_part_fn visit;
     void *data;
     lk_arena arena;
@@ -29,7 +30,7 @@ typedef struct divider {
 typedef struct cut {
     int axis;
     float place;
-    uint32_t shared; // of the polled texels, those that both sides need
+    uint32_t lows, highs; // the polled texels that each side needs
 } cut;
 
 uint32_t lk_part_capacity(lk_device_memory memory, uint32_t pixel_count) {
@@ -68,9 +69,10 @@ static cut cut_across(const divider *d, const lk_part *part, int axis, double sh
         coordinates[i] = coordinate_of(d, part->members[i * part->count / POLL_SIZE], axis);
     }
     qsort(coordinates, POLL_SIZE, sizeof *coordinates, compare_floats);
-    cut c = {axis, coordinates[(size_t)(share * POLL_SIZE)], 0};
+    cut c = {axis, coordinates[(size_t)(share * POLL_SIZE)], 0, 0};
     for (size_t i = 0; i < POLL_SIZE; i++) {
-        c.shared += fabsf(coordinates[i] - c.place) < OVERLAP;
+        c.lows += coordinates[i] - c.place < OVERLAP;
+        c.highs += coordinates[i] - c.place > -OVERLAP;
     }
     return c;
 }
@@ -78,10 +80,10 @@ static cut cut_across(const divider *d, const lk_part *part, int axis, double sh
 // Each side is to become a whole number of parts, with room for their overlap.
 static cut choose_cut(const divider *d, const lk_part *part) {
     double parts = ceil(1.1 * part->count / d->capacity);
-    cut best = {.shared = UINT32_MAX};
+    cut best = {.lows = POLL_SIZE, .highs = POLL_SIZE};
     for (int axis = 0; axis < 3; axis++) {
         cut c = cut_across(d, part, axis, floor(parts / 2) / parts);
-        best = c.shared < best.shared ? c : best;
+        best = c.lows + c.highs < best.lows + best.highs ? c : best;
     }
     return best;
 }
@@ -115,11 +117,12 @@ static bool retreat(divider *d, const lk_part *failed) {
     }
     lk_forget_failure(d->context);
     d->capacity = failed->count / 3 * 2;
+    d->retreated = true;
     return true;
 }
 
 // Releases the part's members.
-// NOLINTNEXTLINE(misc-no-recursion): each level is at least a tenth smaller
+// NOLINTNEXTLINE(misc-no-recursion): each level is about a tenth smaller, or more
 static bool divide(divider *d, lk_part part) {
     if (part.count <= d->capacity) {
         bool visited = d->visit(d->data, &part);
@@ -128,18 +131,19 @@ static bool divide(divider *d, lk_part part) {
             return visited;
         }
     }
+    cut c = choose_cut(d, &part);
+    if (fmax(c.lows, c.highs) > 0.9 * POLL_SIZE) {
+        // The texels lie in one heap, which no cut would shrink. There may be memory for it anyway.
+        bool visited = d->visit(d->data, &part);
+        lk_release(&d->arena, part.members);
+        return visited;
+    }
     lk_part low = part;
     lk_part high = {.members = LK_NEW(d->context, &d->arena, lk_member, part.count)};
     if (!high.members) {
         return false;
     }
-    split_members(d, choose_cut(d, &part), &low, &high);
-    if (fmax(low.count, high.count) > 0.9 * part.count) {
-        return lk_fail(d->context, LK_ERROR_INPUT,
-                       "%u texels lie too close together to be solved in parts of at most %u; use "
-                       "larger parts, or a device with more memory",
-                       part.count, d->capacity);
-    }
+    split_members(d, c, &low, &high);
     double low_share = low.count / ((double)low.count + high.count);
     low.span = lk_subspan(part.span, 0, low_share);
     high.span = lk_subspan(part.span, low_share, 1);
@@ -148,14 +152,25 @@ static bool divide(divider *d, lk_part part) {
 
 bool lk_visit_parts(lk_context *context, const lk_world *world, const lk_coverage *coverage,
                     uint32_t capacity, lk_part_fn visit, void *data) {
-    divider d = {context, coverage, lk_world_data(world), world->texel_size, capacity, visit,
-                 data,    {0}};
+    divider d = {.context = context,
+                 .coverage = coverage,
+                 .world = lk_world_data(world),
+                 .texel_size = world->texel_size,
+                 .capacity = capacity,
+                 .visit = visit,
+                 .data = data};
     lk_part whole = {
         LK_NEW(context, &d.arena, lk_member, coverage->texel_count), coverage->texel_count, {0, 1}};
     for (uint32_t i = 0; whole.members && i < whole.count; i++) {
         whole.members[i] = (lk_member){i, 1};
     }
     bool visited = whole.members && divide(&d, whole);
+    if (visited && d.retreated) {
+        lk_warn(context,
+                "the solver ran out of memory, and went on with parts of %u texels; "
+                "set part_texels to that or less for a result that can be repeated exactly",
+                d.capacity);
+    }
     lk_arena_free(&d.arena);
     return visited;
 }

@@ -24,11 +24,11 @@ typedef struct lk_part {
 
 typedef bool (*lk_part_fn)(void *data, const lk_part *part);
 
-// The most texels of one part that fit beside what a device holds already, however they cluster.
+// An estimate of the most texels of one part that fit beside what a device holds already.
 uint32_t lk_part_capacity(lk_device_memory memory, uint32_t pixel_count);
 
 // Calls `visit` for each part in turn, until one fails. A part that runs out of memory is divided,
-// and its pieces are visited instead.
+// and its pieces are visited instead. A part passes the capacity only if no cut would shrink it.
 bool lk_visit_parts(lk_context *context, const lk_world *world, const lk_coverage *coverage,
                     uint32_t capacity, lk_part_fn visit, void *data);
 

@@ -40,6 +40,7 @@ typedef struct opencl {
     cl_uint opaque_count;
     buffer finished;  // every work item adds 1 to it as it ends
     cl_uint launched; // what that should come to, wrapping round
+    bool lost_count;  // a launch failed, and some of its items may have ended
 } opencl;
 
 static const char *cause_of(cl_int code) {
@@ -189,14 +190,19 @@ static bool set_arguments(lk_device *device, lk_run run) {
 static bool launch_and_wait(lk_device *device, lk_kernel_id kernel, lk_launch launch, size_t size,
                             size_t group_size) {
     opencl *cl = device->state;
+    if (cl->lost_count && !check(device, read_buffer(cl, &cl->finished, &cl->launched), "start",
+                                 ENTRY_POINTS[kernel])) {
+        return false;
+    }
     if (!set_argument(device, kernel, ARGUMENT_LAUNCH, &launch, sizeof launch)) {
         return false;
     }
     cl_int code = clEnqueueNDRangeKernel(cl->queue, cl->kernels[kernel], 1, NULL, &size,
                                          &group_size, 0, NULL, NULL);
-    cl->launched += code == CL_SUCCESS ? (cl_uint)size : 0;
-    return check(device, code, "start", ENTRY_POINTS[kernel]) &&
-           check(device, clFinish(cl->queue), "finish", ENTRY_POINTS[kernel]);
+    cl->launched += (cl_uint)size;
+    cl->lost_count = !(check(device, code, "start", ENTRY_POINTS[kernel]) &&
+                       check(device, clFinish(cl->queue), "finish", ENTRY_POINTS[kernel]));
+    return !cl->lost_count;
 }
 
 // Readies a kernel for a run, and gives the size of its work groups: a power of two.
