@@ -58,7 +58,11 @@ def measure_time(model: Path) -> TimeLine:
     return fit_time((FEW_SAMPLES, raw[1]), (MORE_SAMPLES, raw[2]), denoising)
 
 
-def write_reference(model: Path, out: Path, points: int, samples: int, eyes: Sequence[str]) -> None:
+def write_reference(
+    model: Path, out: Path, points: int, samples: int, eyes: Sequence[str]
+) -> float:
+    """Returns the reference's own noise."""
     print(f"Measuring {model.stem} with Cycles: {points} points, {samples} samples", flush=True)
     (report,) = script("cycles_reference.py", model, out, points, samples, *eyes)
     print(f"The reference's own noise is {report['noise']}", flush=True)
+    return report["noise"]

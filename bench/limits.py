@@ -7,7 +7,7 @@ from statistics import median
 from . import curve, scenes
 from .paths import BUILD
 from .programs import Bake, bake, bake_unscored, first_gpu, run
-from .race import falling_errors
+from .race import distrust, falling_errors
 from .results import Result, Row, at_most, check, describe
 
 TOWN10_TIME_RATIO = 12
@@ -22,9 +22,9 @@ GPU_RUNS = 3
 GIGARAYS_PER_SECOND = 2.8
 CARDS_WITH_RAY_TARGET = ("H100", "H200")
 
-# Speed must not be bought with noise. The references of the scenes with many lights are noisy
-# themselves, so their errors may be this much higher than the original's.
-STRESS_EXTRA_ERROR = 0.03
+# Speed must not be bought with noise, so a variant's error may pass the original's by only this
+# much. Scenes with many lights have noisy references, whose own noise is allowed as well.
+STRESS_EXTRA_ERROR = 0.005
 STRESS_BIAS = 0.03
 
 
@@ -35,10 +35,9 @@ def against_original(original: str, variants: tuple[str, ...], ratio: float) -> 
     for name in variants:
         slowdown = bakes[name].seconds / bakes[original].seconds
         rows.append(at_most(f"{name}: time over {original}'s", slowdown, ratio, "×"))
+        allowed = bakes[original].error + STRESS_EXTRA_ERROR + scenes.extra_noise(name)
         rows += [
-            at_most(
-                f"{name}: error", bakes[name].error, bakes[original].error + STRESS_EXTRA_ERROR
-            ),
+            at_most(f"{name}: error", bakes[name].error, allowed),
             at_most(f"{name}: size of bias", abs(bakes[name].bias), STRESS_BIAS),
         ]
     return Result(f"stress {original}", bakes, rows)
@@ -89,6 +88,16 @@ def traversal_row(card: str, rays_per_second: float) -> Row:
     return check(what, measured, f"≥ {GIGARAYS_PER_SECOND} G/s", gigarays >= GIGARAYS_PER_SECOND)
 
 
+def against_best_of_cycles(name: str, ours: Bake) -> list[Row]:
+    """A machine with a GPU need not have Cycles, so any stored version of it will do."""
+    samples = scenes.sample_counts(name)[-1]
+    best = curve.load_curves().get(name, {}).get(samples)
+    if best is None:
+        return distrust([], {samples: "not measured"})
+    faults = curve.faults({samples: best}, [samples], curve.Versions(best.bpy, best.oidn), ours)
+    return distrust([at_most(f"{name}: error", ours.error, best.error)], faults)
+
+
 def gpu() -> Result:
     device = first_gpu()
     if device is None:
@@ -98,8 +107,7 @@ def gpu() -> Result:
     rows = [describe(name, each) for name, each in bakes.items()]
     for name, limit in GPU_SECONDS.items():
         rows.append(at_most(f"{name}: time", bakes[name].seconds, limit, " s"))
-        points = curve.load_curves()[name]
-        rows.append(at_most(f"{name}: error", bakes[name].error, points[max(points)].error))
+        rows += against_best_of_cycles(name, bakes[name])
     rows.append(traversal_row(traversal["device"], traversal["rays_per_second"]))
     rows.append(Row("the same, shuffled", f"{traversal['shuffled_rays_per_second'] / 1e9:.2f} G/s"))
     return Result("gpu", {"bakes": bakes, "traversal": traversal}, rows)

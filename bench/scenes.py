@@ -53,6 +53,11 @@ def prepare(name: str) -> tuple[Path, Path]:
     return model, cached_reference(model, SURVEYS[name])
 
 
+def extra_noise(name: str) -> float:
+    """The noise of a reference that was measured here. Other scenes use a shared one, and add 0."""
+    return float(prepare(name)[1].with_suffix(".noise").read_text()) if name in SURVEYS else 0
+
+
 def cached_reference(model: Path, survey: Survey) -> Path:
     """Its name holds a hash of what it was made from, so a changed scene gets a new one."""
     settings = model.with_suffix(".luxkiln.json")
@@ -61,6 +66,7 @@ def cached_reference(model: Path, survey: Survey) -> Path:
     if not reference.exists():
         unfinished = reference.with_suffix(".part")
         eyes = survey.eyes.split()
-        cycles.write_reference(model, unfinished, survey.points, survey.samples, eyes)
+        noise = cycles.write_reference(model, unfinished, survey.points, survey.samples, eyes)
+        reference.with_suffix(".noise").write_text(f"{noise}\n")
         unfinished.rename(reference)
     return reference
