@@ -213,6 +213,25 @@ static void any_number_of_threads_gives_the_same_bytes(void **state) {
     lk_bake_free(first);
 }
 
+// Half of the floor's rays meet one-sided backs, which must not pass for being buried. Each
+// shadow is two whole texels wide, so every texel has all of the sun or none.
+static void shadows_of_one_sided_slats_have_no_speckles(void **state) {
+    (void)state;
+    stage *s = open_stage(0);
+    add_quad(s, level_quad(lk_splat(0), 8, 8), add_grey(s, 0.5f));
+    for (int i = -10; i < 10; i++) {
+        add_quad(s, level_quad(lk_vec(0.4f * (float)i + 0.1f, 1, 0), 0.2f, 8), add_grey(s, 0));
+    }
+    add_sun(s, lk_vec(0, 1, 0), LK_PI, 0);
+    lk_bake *bake = bake_stage(s);
+    lk_atlas_info atlas = lk_bake_atlas(bake, 0);
+    for (size_t i = 0; i < 3 * (size_t)atlas.width * atlas.height; i++) {
+        assert_near(atlas.pixels[i], atlas.pixels[i] > 0.5f ? 1 : 0, 0.05);
+    }
+    lk_bake_free(bake);
+    close_stage(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(hard_edges_stay_hard),
@@ -222,6 +241,7 @@ int main(void) {
         CASE(a_cove_light_lights_a_sphere_evenly),
         CASE(scaled_and_mirrored_instances_get_their_own_light),
         CASE(floor_tiles_show_no_seams),
+        cmocka_unit_test(shadows_of_one_sided_slats_have_no_speckles),
         cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -36,12 +36,30 @@ LK_FUNCTION void lk_add_to_mean(lk_finished *mean, float *count, lk_finished add
     mean->smooth += (added.smooth - mean->smooth) / *count;
 }
 
+// Five bits for each count, under one that is always set.
+LK_FUNCTION uint16_t lk_pack_outlook(lk_outlook outlook) {
+    return (uint16_t)(outlook.room | outlook.backs << 5 | outlook.escapes << 10 | 1u << 15);
+}
+
+LK_FUNCTION lk_outlook lk_outlook_of(const lk_data *data, uint32_t index) {
+    uint32_t packed = lk_before_repair(data, index).outlook;
+    lk_outlook stored = {packed & 31u, packed >> 5 & 31u, packed >> 10 & 31u, 0.0f};
+    lk_node node = data->nodes[index];
+    return packed ? stored
+                  : lk_outlook_from(data, node.position, lk_unpack_facing(node.normal),
+                                    data->texels[index].pixel);
+}
+
 // Whether an enclosed texel has light of its own, beside one outside. Thin hollows often get a
 // little through cracks, but any light at all makes a roomy one a room.
 LK_FUNCTION bool lk_is_lit(const lk_data *data, uint32_t index, lk_finished outside) {
     lk_finished inside = lk_before_repair(data, index);
     if (data->texels[index].flags & LK_TEXEL_ROOMY) {
         return lk_brightness(inside.light) > 1e-4f * lk_brightness(outside.light);
+    }
+    if (inside.smooth == 0.0f && outside.smooth == 0.0f) {
+        // There is nothing to compare under a black sky, so this asks if a bright one would get in.
+        return 4 * lk_outlook_of(data, index).escapes >= LK_OUTLOOK_RAYS;
     }
     return inside.smooth > 0.25f * outside.smooth;
 }
@@ -99,20 +117,6 @@ LK_FUNCTION lk_hit lk_wall_between(const lk_data *data, uint32_t a, uint32_t b) 
         hit.triangle = LK_NONE;
     }
     return hit;
-}
-
-// Five bits for each count, under one that is always set.
-LK_FUNCTION uint16_t lk_pack_outlook(lk_outlook outlook) {
-    return (uint16_t)(outlook.room | outlook.backs << 5 | outlook.escapes << 10 | 1u << 15);
-}
-
-LK_FUNCTION lk_outlook lk_outlook_of(const lk_data *data, uint32_t index) {
-    uint32_t packed = lk_before_repair(data, index).outlook;
-    lk_outlook stored = {packed & 31u, packed >> 5 & 31u, packed >> 10 & 31u, 0.0f};
-    lk_node node = data->nodes[index];
-    return packed ? stored
-                  : lk_outlook_from(data, node.position, lk_unpack_facing(node.normal),
-                                    data->texels[index].pixel);
 }
 
 // Whether a wall may stand between two neighbours, and their light differs by `factor`.
