@@ -231,7 +231,7 @@ static lk_bake *bake_on_full_device(size_t largest_free_block, lk_error *error) 
 
 static void a_device_that_runs_out_of_memory_takes_smaller_parts(void **state) {
     (void)state;
-    lk_error error;
+    lk_error error = {0};
     lk_bake *bake = bake_on_full_device(24000000, &error);
     assert_non_null(bake);
     assert_int_equal(error.status, LK_OK);
