@@ -43,15 +43,19 @@ typedef struct trial {
 } trial;
 
 static bool build_world(trial *t, const lk_scene *scene, const lk_bake_desc *desc) {
-    if (!lk_decode_scene(&t->context, scene, &t->scene)) {
+    if (!lk_decode_scene(&t->context, scene, &(lk_bake_desc){0}, &t->scene)) {
         return false;
     }
-    lk_atlas_options options = {desc->texel_size, LK_DEFAULT_MAX_ATLAS_SIZE};
+    lk_atlas_options options = {.texel_size = desc->texel_size,
+                                .max_atlas_size = LK_DEFAULT_MAX_ATLAS_SIZE,
+                                .gutter = LK_DEFAULT_GUTTER};
     if (options.texel_size == 0) {
-        options.texel_size = lk_choose_texel_size(&t->scene, options.max_atlas_size);
+        options.texel_size =
+            lk_choose_texel_size(&t->scene, options.max_atlas_size, options.gutter);
     }
     return lk_make_layout(&t->context, &t->scene, &options, &t->layout) &&
-           lk_build_world(&t->context, &t->scene, &t->layout, &t->world);
+           lk_build_world(&t->context, &t->scene, &t->layout,
+                          (lk_world_options){.use = LK_WORLD_TO_LIGHT}, &t->world);
 }
 
 static bool load_world(trial *t, const char *path) {

@@ -109,6 +109,8 @@ typedef struct lk_primitive_desc {
     uint32_t index_count;    // 3 per triangle
     const uint32_t *indices; // default: the vertices, three at a time
     lk_material_id material; // default: white
+    const float
+        *lightmap_uvs; // 2 per vertex, stored as TEXCOORD_1; default: none, so it is unwrapped
 } lk_primitive_desc;
 
 typedef struct lk_mesh_desc {
@@ -117,13 +119,44 @@ typedef struct lk_mesh_desc {
     const lk_primitive_desc *primitives;
 } lk_mesh_desc;
 
-// One use of a mesh.
+// Where lightmap UVs come from.
+typedef enum lk_uv_mode {
+    LK_UV_MODE_AUTO = 0, // keep a valid authored lightmap set, and otherwise unwrap
+    LK_UV_MODE_UNWRAP,   // from the geometry
+    LK_UV_MODE_REPACK,   // the charts of an authored set, at one density and in new places
+    LK_UV_MODE_KEEP,     // an authored set exactly as it is
+} lk_uv_mode;
+
+// Names TEXCOORD_`number` in a field where 0 means the default.
+#define LK_UV_SET(number) ((number) + 1)
+#define LK_MAX_UV_SETS 8
+
+typedef enum lk_role {
+    LK_ROLE_AUTO = 0,      // a lightmap, but probes for clear surfaces
+    LK_ROLE_LIGHTMAP,      // for clear surfaces too
+    LK_ROLE_PROBES,        // no texels; it still blocks and bounces light
+    LK_ROLE_VERTEX_COLORS, // likewise
+    LK_ROLE_SHADOW_ONLY,   // it blocks light, reflects none and is not drawn
+    LK_ROLE_IGNORED,       // as if it were not there
+} lk_role;
+
+typedef struct lk_node_settings {
+    lk_role role;
+    bool no_shadow;      // light passes through it, so it bounces none either
+    lk_uv_mode uv_mode;  // default: the bake's
+    uint32_t uv_source;  // LK_UV_SET of the authored set; default: the bake's
+    float density;       // multiplies the texels for each metre, 0.01 to 100; default 1
+    uint32_t resolution; // a square of this many texels a side, 8 to 16384, in place of a density
+} lk_node_settings;
+
+// One use of a mesh. Names that end in _LOD0, _LOD1 and so on make levels of detail.
 typedef struct lk_node_desc {
     const char *name;
     lk_mesh_id mesh;
     // Mesh to world, column by column as in glTF, so the translation is in elements 12 to 14.
     // It may mirror, scale and shear, but not flatten. Default: the identity.
     double matrix[16];
+    lk_node_settings settings;
 } lk_node_desc;
 
 typedef enum lk_light_type {
@@ -211,6 +244,24 @@ typedef struct lk_bake_desc {
     const char *folder;
     lk_progress_fn progress; // the stages are those of lk_report
     void *progress_user;
+
+    lk_uv_mode uv_mode;
+    // LK_UV_SET of the authored set. Default: an attribute named LightMapUV, or else a TEXCOORD_1
+    // that no texture uses.
+    uint32_t uv_source;
+    // LK_UV_SET that the saved model has its lightmap UVs in. Default: a kept set stays where it
+    // is, and others go into the first free set after 0.
+    uint32_t uv_set;
+    uint32_t gutter;        // texels around each chart, 1 to 8. Default: 2
+    bool power_of_two;      // for the sides of atlases
+    bool block_align;       // no block of 4 × 4 texels holds parts of two charts or their gutters
+    bool uv_per_mesh;       // each mesh's UVs fill their own unit square, even if it is used once
+    bool keep_hidden_faces; // give texels to faces that lie inside or against other geometry
+    bool adaptive_density;  // shrink the charts that a quick first bake finds evenly lit
+    // The most texels of all atlases together, 256 to 1e9. The texel size is the finest that fits,
+    // but no finer than `texel_size`. Default: no limit.
+    uint32_t texel_budget;
+    float group_size; // metres; each square of ground this wide gets its own atlases. Default: none
 } lk_bake_desc;
 
 // `desc` may be NULL for all the defaults. After a failure or a cancellation, an earlier bake in
@@ -221,6 +272,14 @@ lk_bake *lk_bake_scene(const lk_scene *scene, const lk_bake_desc *desc, lk_error
 // in the folder stays whole until the new one is, and other files are left alone. Fails for a bake
 // from lk_bake_open, and once something has been added to the bake's scene.
 bool lk_bake_save(const lk_bake *bake, const char *folder, lk_error *error);
+
+// Lays the scene out as lk_bake_scene would, without light: the result's atlases have no pixels,
+// and it can be neither saved as a folder nor sampled. `desc->folder` is not used.
+lk_bake *lk_unwrap_scene(const lk_scene *scene, const lk_bake_desc *desc, lk_error *error);
+
+// Writes the model with its lightmap UVs as NAME.glb, and its atlas sizes and placements beside it
+// as NAME.layout.json. The scene's own file is never replaced.
+bool lk_bake_save_model(const lk_bake *bake, const char *path, lk_error *error);
 
 // Reads a bake folder. Node and triangle numbers are then those of the folder's model.
 lk_bake *lk_bake_open(const char *folder, lk_error *error);
@@ -235,6 +294,7 @@ typedef struct lk_atlas_info {
     uint32_t width, height;
     // RGB irradiance / π, top row first: times a surface's albedo it is luminance in cd/m².
     const float *pixels;
+    uint32_t lod; // the level of detail of all that lies in it
 } lk_atlas_info;
 
 uint32_t lk_bake_atlas_count(const lk_bake *bake);
@@ -244,6 +304,7 @@ lk_atlas_info lk_bake_atlas(const lk_bake *bake, uint32_t index);
 
 // Where one instance of a mesh lies in an atlas: atlas UV = `uvs` × `uv_scale` + `uv_offset`.
 // A mesh that is too large for one atlas has several placements, each with some of its triangles.
+// Hidden faces, and clear ones among others, have all three corners at one point of another face.
 typedef struct lk_placement_info {
     const char *name;  // the node's, or ""
     uint32_t node;     // the glTF node; that is its lk_node_id's number less 1
@@ -263,12 +324,13 @@ lk_placement_info lk_bake_placement(const lk_bake *bake, uint32_t index);
 
 typedef struct lk_stage_info {
     // In order: "import", "unwrap", "device", "prepare", "texels", "solve", "filter", and with a
-    // folder "preview" and "save".
+    // folder "preview" and "save". Adaptive density adds "adapt" after "device".
     const char *name;
     double seconds; // wall time; "import" includes loading the scene and its sky
 } lk_stage_info;
 
-// A bake from lk_bake_open knows only its triangles, atlas texels and warnings; the rest is zero.
+// A bake from lk_bake_open knows only its triangles, atlas texels, fill and warnings; the rest is
+// zero. So are all figures of light after lk_unwrap_scene, and the device unless it adapts density.
 typedef struct lk_report {
     const char *device;      // its id, such as "cpu" or "opencl:0"
     const char *device_name; // for people
@@ -285,11 +347,50 @@ typedef struct lk_report {
     double longest_launch_seconds;
     uint32_t stage_count, warning_count;
     const lk_stage_info *stages;
-    const char *const *warnings; // one line each
+    const char *const *warnings;    // one line each
+    uint64_t charts, hidden_charts; // of all instances; hidden ones take no texels
+    uint32_t unwrapped_meshes, repacked_meshes, kept_meshes;
 } lk_report;
 
 // NULL for a NULL bake.
 const lk_report *lk_bake_report(const lk_bake *bake);
+
+// Checking UVs ------------------------------------------------------------------------------------
+
+typedef enum lk_uv_fault {
+    LK_UV_MISSING = 1,
+    LK_UV_OUT_OF_RANGE = 2, // of 0 to 1
+    LK_UV_OVERLAPPING = 4,
+    LK_UV_STRETCHED = 8,
+    LK_UV_THIN_GUTTERS = 16,
+} lk_uv_fault;
+
+// The authored lightmap set of one mesh, judged at the size of its smallest instance.
+typedef struct lk_uv_finding {
+    const char *name; // the mesh's, or ""
+    uint32_t mesh;    // in the glTF model
+    uint32_t faults;  // lk_uv_fault bits; 0: the set is sound
+    const char *set;  // its attribute's name; this and the rest are zero if it is missing
+    const char *text; // the faults in words, on one line; also set if it is missing
+    uint32_t charts;
+    uint32_t width, height; // texels across the unit square, at the texel size
+    double overlapping;     // the share of the surface, in triangles that overlap another
+    double stretched;       // likewise, where texels are over 3 times too long or too short
+    double gap; // texels between the nearest two charts, or 3 if that is more; 2 is enough
+} lk_uv_finding;
+
+typedef struct lk_uv_check {
+    float texel_size; // metres
+    uint32_t finding_count, warning_count;
+    const lk_uv_finding *findings; // one for each mesh that is to be lightmapped
+    const char *const *warnings;
+} lk_uv_check;
+
+// Of `desc`, which may be NULL, this heeds the texel size, atlas size, UV source and threads.
+lk_uv_check *lk_check_uvs(const lk_scene *scene, const lk_bake_desc *desc, lk_error *error);
+
+// NULL is allowed.
+void lk_uv_check_free(lk_uv_check *check);
 
 // Inspecting --------------------------------------------------------------------------------------
 // Each of these calls flattens the whole scene first, so ask for many points at once.
@@ -304,9 +405,17 @@ typedef struct lk_sample_result {
     float lux[3]; // irradiance, filtered bilinearly as an engine would
 } lk_sample_result;
 
-// A light meter: reads the lightmap on the triangle nearest to each point.
+// A light meter: reads the lightmap on the triangle nearest to each point, in the finest
+// level of detail.
 bool lk_bake_sample(const lk_bake *bake, const lk_sample_point *points, size_t count,
                     lk_sample_result *results, lk_error *error);
+
+typedef enum lk_view {
+    LK_VIEW_LIT = 0, // base colour × lightmap + emission, as an engine would shade
+    LK_VIEW_DENSITY, // a square for each texel: green at the texel size, red if finer, blue if
+                     // coarser
+    LK_VIEW_CHARTS,  // a colour for each chart
+} lk_view;
 
 typedef struct lk_render_desc {
     // Pixels, up to 16384. Default: 960 × 540; if only one is given, the other keeps that shape.
@@ -322,6 +431,8 @@ typedef struct lk_render_desc {
     uint32_t threads;    // as in lk_bake_desc
     lk_progress_fn progress;
     void *progress_user;
+    lk_view view;
+    uint32_t lod; // the level of detail; an object without it shows its coarsest
 } lk_render_desc;
 
 typedef struct lk_picture {
@@ -332,13 +443,17 @@ typedef struct lk_picture {
     float vertical_fov, exposure;
 } lk_picture;
 
-// Shades as an engine would: base colour × lightmap + emission. `desc` may be NULL.
+// `desc` may be NULL. Surfaces without a lightmap get the bake's mean light, or grey in other
+// views.
 lk_picture *lk_bake_render(const lk_bake *bake, const lk_render_desc *desc, lk_error *error);
+
+// An atlas at a pixel for each texel, with each chart in the colour that LK_VIEW_CHARTS gives it.
+lk_picture *lk_bake_draw_atlas(const lk_bake *bake, uint32_t index, lk_error *error);
 
 // Writes a picture as a PNG file. Saved as a folder's preview.png, it lasts until the next bake.
 bool lk_picture_save(const lk_picture *picture, const char *path, lk_error *error);
 
-// For a picture from lk_bake_render. NULL is allowed.
+// For a picture from either call. NULL is allowed.
 void lk_picture_free(lk_picture *picture);
 
 // Devices -----------------------------------------------------------------------------------------
@@ -373,9 +488,9 @@ bool lk_settings_load_beside(lk_settings *settings, const char *scene_path, lk_e
 // Sets one by its key, from text as it is typed after a flag: "sky.color" and "0.5,0.7,1".
 bool lk_settings_set(lk_settings *settings, const char *key, const char *text, lk_error *error);
 
-// Gives the scene the sky and the light sizes, and `desc` the rest. What the settings do not
-// mention stays as it is, but any sky setting replaces the whole sky, and any light sizes replace
-// those of earlier settings. Keep `settings` while `desc` is in use.
+// Gives the scene the sky and the settings of lights and nodes, and `desc` the rest. What the
+// settings do not mention stays as it is, but any sky setting replaces the whole sky, and any for
+// lights or nodes replace the earlier ones. Keep `settings` while `desc` is in use.
 bool lk_settings_apply(const lk_settings *settings, lk_scene *scene, lk_bake_desc *desc,
                        lk_error *error);
 

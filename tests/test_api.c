@@ -30,7 +30,8 @@ static lk_scene *make_floors(float emission) {
     lk_mesh_desc mesh = {.primitive_count = 1, .primitives = &quad};
     lk_node_desc node = {.name = "near", .mesh = lk_scene_add_mesh(scene, &mesh, NULL)};
     assert_int_equal(lk_scene_add_node(scene, &node, NULL).number, 1);
-    node = (lk_node_desc){"far", node.mesh, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 3, 0, 0, 1}};
+    node = (lk_node_desc){"far", node.mesh,
+                          .matrix = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 3, 0, 0, 1}};
     assert_int_equal(lk_scene_add_node(scene, &node, NULL).number, 2);
     return scene;
 }

@@ -37,7 +37,7 @@ static int close_workshop(void **state) {
 }
 
 static const lk_scene_data *import(workshop *shop) {
-    lk_gltf_import(&shop->context, &shop->gltf, &shop->scene);
+    lk_gltf_import(&shop->context, &shop->gltf, NULL, &shop->scene);
     assert_string_equal(shop->context.error.message, "");
     return &shop->scene;
 }

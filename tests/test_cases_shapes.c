@@ -129,6 +129,9 @@ static void a_cove_light_lights_a_sphere_evenly(stage *s) {
     const float side = 0.01f;
     const float luminance = 1e5f;
     s->mean_within = 0.08f;
+    // Only one gather ray in a thousand hits the glow. With fewer texels, and so fewer rays, chance
+    // alone would move the mean by that much.
+    s->desc.texel_size = 0.05f;
     add_quad(s, level_quad(lk_vec(0.03f, 1.85f, 0), side, side),
              add_material(s, (lk_material_desc){.emission = {luminance, luminance, luminance}}));
     expect_even_bounce(s, LK_PI * luminance * side * side, 0, lk_splat(0));

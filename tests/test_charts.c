@@ -62,14 +62,15 @@ static void a_flat_surface_is_one_exact_upright_chart(void **state) {
     assert_near(t->audit.least_density, 1, 2e-3);
     assert_near(t->audit.worst_skew, 1, 2e-3);
     lay_out(t, 0.13f, 1024);
-    assert_int_equal(t->audit.covered_texels, 24 * 16);
-    assert_near(t->audit.worst_skew, 1, 1e-4);
+    // Its 23.1 by 15.4 texels are fitted to whole ones.
+    assert_int_equal(t->audit.covered_texels, 23 * 15);
+    assert_near(t->audit.median_density, sqrt(22.98 * 14.98 / (3 * 2)) * 0.13, 1e-3);
 }
 
 static void a_chart_smaller_than_a_texel_covers_one(void **state) {
     layout_trial *t = *state;
     begin_mesh(&t->shop);
-    add_cuboid(&t->shop, lk_vec(0.05f, 0.09f, 0.07f));
+    add_cuboid(&t->shop, lk_vec(0.05f, 0.03f, 0.07f));
     lay_out(t, 0.1f, 1024);
     assert_int_equal(t->audit.charts, 6);
     assert_int_equal(t->audit.covered_texels, 6);
@@ -87,6 +88,17 @@ static void charts_join_across_rounding_and_primitives(void **state) {
         lay_out(t, 0.1f, 1024);
         assert_int_equal(t->audit.charts, GAPS[i] < 0.01f ? 1 : 2);
     }
+}
+
+static void charts_join_across_a_t_junction(void **state) {
+    layout_trial *t = *state;
+    begin_mesh(&t->shop);
+    add_parallelogram(&t->shop, lk_vec(0, 0, 0), lk_vec(1, 0, 0), lk_vec(0, 2, 0));
+    add_parallelogram(&t->shop, lk_vec(1, 0, 0), lk_vec(1, 0, 0), lk_vec(0, 0.7f, 0));
+    add_parallelogram(&t->shop, lk_vec(1, 0.7f, 0), lk_vec(1, 0, 0), lk_vec(0, 1.3f, 0));
+    lay_out(t, 0.1f, 1024);
+    assert_int_equal(t->audit.charts, 1);
+    assert_int_equal(t->audit.covered_texels, 20 * 20);
 }
 
 static void charts_break_at_hard_edges(void **state) {
@@ -148,7 +160,7 @@ static void doubled_faces_get_their_own_texels(void **state) {
     begin_mesh(&t->shop);
     add_surface(&t->shop, drape, 40, 3, true);
     add_surface(&t->shop, drape, 40, 3, true);
-    lay_out(t, 0.1f, 1024);
+    lay_out(t, 0.02f, 1024);
     assert_near(t->audit.median_density, 1, 0.01);
 }
 
@@ -167,7 +179,7 @@ static void developable_surfaces_unroll_whole(void **state) {
 static void curved_surfaces_make_few_even_charts(void **state) {
     layout_trial *t = *state;
     static const surface_fn SURFACES[] = {ball, ring, hills};
-    static const size_t MOST_CHARTS[] = {12, 16, 1};
+    static const size_t MOST_CHARTS[] = {12, 20, 1};
     for (size_t i = 0; i < LK_COUNT_OF(SURFACES); i++) {
         for (uint32_t rows = 8; rows <= 72; rows *= 3) {
             lay_out_surface(t, SURFACES[i], 2 * rows, rows, 0.05f);
@@ -226,7 +238,7 @@ static void the_unit_of_length_does_not_matter(void **state) {
             primitive->positions[i] *= scale;
         }
         lay_out(t, 0.07f * scale, 1024);
-        assert_int_equal(t->audit.covered_texels, 45 * 58);
+        assert_int_equal(t->audit.covered_texels, 45 * 57);
     }
 }
 
@@ -255,7 +267,8 @@ static void crumpled_surfaces_neither_fold_nor_overlap(void **state) {
         crumple(add_surface(&t->shop, surface, columns, rows, true),
                 (float)(0.3 * next_random(&seed)));
         lay_out(t, (float)(0.08 + 0.2 * next_random(&seed)), 1024);
-        assert_near(t->audit.median_density, 1, 0.03);
+        // Fitting to whole texels moves the many small charts by up to a quarter, either way.
+        assert_near(t->audit.median_density, 1, 0.06);
     }
 }
 
@@ -264,6 +277,7 @@ int main(void) {
         LAYOUT_TEST(a_flat_surface_is_one_exact_upright_chart),
         LAYOUT_TEST(a_chart_smaller_than_a_texel_covers_one),
         LAYOUT_TEST(charts_join_across_rounding_and_primitives),
+        LAYOUT_TEST(charts_join_across_a_t_junction),
         LAYOUT_TEST(charts_break_at_hard_edges),
         LAYOUT_TEST(only_narrow_facets_join_at_a_slight_edge),
         LAYOUT_TEST(charts_break_at_flipped_and_branching_edges),

@@ -116,7 +116,7 @@ class Usage(Case):
     def test_help_and_version(self):
         self.assertRegex(self.succeed("--version").stdout, r"^luxkiln \d+\.\d+\.\d+\n$")
         overview = self.succeed("--help").stdout
-        for command in ["bake", "render", "sample", "devices", "schema"]:
+        for command in ["bake", "unwrap", "check", "render", "sample", "devices", "schema"]:
             self.assertIn(f"  {command} ", overview)
             self.assertIn(f"Usage: luxkiln {command}", self.succeed(command, "--help").stdout)
         self.assertEqual(self.luxkiln().returncode, 2)
@@ -152,7 +152,7 @@ class Usage(Case):
 class Docs(Case):
     def test_every_flag_is_named(self):
         docs = (DOCS / "cli.md").read_text() + (DOCS / "settings.md").read_text()
-        for command in ["bake", "render"]:
+        for command in ["bake", "unwrap", "check", "render"]:
             flags = re.findall(r"--[a-z-]+", self.succeed(command, "--help").stdout)
             self.assertGreater(len(flags), 8)
             for flag in flags:
@@ -205,8 +205,7 @@ class Bake(Case):
 
     def test_settings_on_a_node_are_not_ignored_silently(self):
         self.write("stray.gltf", floor_model({"mesh": 0, "extras": {"luxkiln": {"radius": 1}}}))
-        report = self.report("stray.gltf", "--texel-size=0.5", "--sky-intensity=1")
-        self.assertIn("lights only, not on nodes[0]", report["warnings"][0])
+        self.refuse(1, ["bake", "stray.gltf"], 'node 0: extras.luxkiln: unknown setting "radius"')
 
     def test_order_of_settings(self):
         self.write("a/room.gltf", floor_model())

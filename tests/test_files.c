@@ -124,7 +124,7 @@ static void an_import_error_starts_with_the_path(void **state) {
     lk_gltf gltf;
     lk_scene_data scene;
     assert_true(lk_gltf_read(&context, "lost.gltf", &gltf));
-    assert_false(lk_gltf_import(&context, &gltf, &scene));
+    assert_false(lk_gltf_import(&context, &gltf, NULL, &scene));
     assert_string_equal(context.error.message,
                         "lost.gltf: image 0: n.png: No such file or directory");
     lk_arena_free(&scene.arena);

@@ -47,10 +47,18 @@ static tiled_floor light_floor(light_field field, double noise) {
     return f;
 }
 
+static void stitch_world(lk_context *context, const lk_world *world, const uint8_t *touched,
+                         lk_lightmaps *lightmaps) {
+    lk_device *device = lk_device_open(context, "cpu");
+    assert_true(device && lk_device_load_world(device, world));
+    assert_true(lk_stitch_seams(context, device, world, touched, lightmaps));
+    lk_device_close(device);
+}
+
 static void stitch(tiled_floor *f, bool all_touched) {
     uint8_t touched[2 * ATLAS_SIZE * ATLAS_SIZE];
     memset(touched, all_touched, sizeof touched);
-    assert_true(lk_stitch_seams(&(lk_context){0}, &f->world, touched, &f->lightmaps));
+    stitch_world(&(lk_context){0}, &f->world, touched, &f->lightmaps);
 }
 
 static void free_floor(tiled_floor *f) {
@@ -153,8 +161,8 @@ static lk_vec3 two_rooms(double x, double y) {
 
 static bool is_near_chart(const tiled_floor *f, int pixel) {
     bool near = false;
-    for (int dy = -LK_GUTTER; dy <= LK_GUTTER; dy++) {
-        for (int dx = -LK_GUTTER; dx <= LK_GUTTER; dx++) {
+    for (int dy = -FLAT_GUTTER; dy <= FLAT_GUTTER; dy++) {
+        for (int dx = -FLAT_GUTTER; dx <= FLAT_GUTTER; dx++) {
             int other = pixel + dy * ATLAS_SIZE + dx;
             near |=
                 other >= 0 && other < (int)f->world.pixel_count && f->lightmaps.coverage[other] > 0;
@@ -178,13 +186,13 @@ static void charts_at_the_least_distance_keep_their_own_gutters(void **state) {
     (void)state;
     lk_world world = make_flat_world(16, 4);
     flat_chart dim = flat_rectangle(0, 0, 3, 16, (lk_vec2){0, 0});
-    flat_chart bright = flat_rectangle(SIDE, 0, 9, 16, (lk_vec2){3 + 2 * LK_GUTTER, 0});
+    flat_chart bright = flat_rectangle(SIDE, 0, 9, 16, (lk_vec2){3 + 2 * FLAT_GUTTER, 0});
     add_flat_chart(&world, &dim);
     add_flat_chart(&world, &bright);
     lk_lightmaps lightmaps = light_flat_world(&world, two_rooms, 0);
     assert_true(lk_fill_gutters(&(lk_context){0}, &world, &lightmaps));
     for (size_t pixel = 0; pixel < (size_t)16 * 16; pixel++) {
-        assert_near(lightmaps.pixels[3 * pixel], pixel % 16 < 3 + LK_GUTTER ? 1 : 1.8f, 0);
+        assert_near(lightmaps.pixels[3 * pixel], pixel % 16 < 3 + FLAT_GUTTER ? 1 : 1.8f, 0);
     }
     lk_arena_free(&lightmaps.arena);
     lk_arena_free(&world.arena);
@@ -275,12 +283,23 @@ static void an_offset_between_charts_closes_mostly_in_the_gutter(void **state) {
     free_floor(&f);
 }
 
+static void add_wall_on_seam(lk_world *world) {
+    uint32_t wall = world->triangle_count++;
+    world->opaque_count++;
+    world->triangles[wall] =
+        (lk_triangle){{{SEAM_X, -SIDE, 0}, {SEAM_X, 2 * SIDE, 0}, {SEAM_X, 0, SIDE}}};
+    world->shadings[wall].twin = LK_NONE;
+}
+
 static void light_does_not_pass_under_a_wall(void **state) {
     (void)state;
     const lk_vec2 foot = {SEAM_X, 18};
     for (int walled = 0; walled < 2; walled++) {
         tiled_floor f = light_floor(two_rooms, 0);
-        stitch(&f, walled);
+        if (walled) {
+            add_wall_on_seam(&f.world);
+        }
+        stitch(&f, true);
         double ratio = read_tile(&f, 3, foot).x / read_tile(&f, 0, foot).x;
         assert_near(ratio, walled ? 1.8 : 1, walled ? 1e-4 : 0.1);
         free_floor(&f);
@@ -317,6 +336,22 @@ static void a_hard_shadow_leaves_no_speck_or_halo(void **state) {
 }
 
 // Enough separate pairs of tiles, and triangles, for every step to be split into several jobs.
+// Reaches black across the seams at a slant, like the edge of the light on a ball.
+static lk_vec3 nightfall(double x, double y) {
+    return lk_splat((float)fmax(1.2 - 0.03 * y - 0.017 * x, 0));
+}
+
+static void black_on_one_seam_does_not_keep_others_open(void **state) {
+    (void)state;
+    tiled_floor f = light_floor(nightfall, 0.05);
+    stitch(&f, false);
+    for (int step = 0; step < STEPS; step++) {
+        lk_vec2 point = {SEAM_X, 10.0f * (float)step / STEPS};
+        assert_near(relative_difference(read_tile(&f, 0, point), read_tile(&f, 2, point)), 0, 0.01);
+    }
+    free_floor(&f);
+}
+
 static void threads_do_not_change_the_result(void **state) {
     (void)state;
     enum {
@@ -339,7 +374,7 @@ static void threads_do_not_change_the_result(void **state) {
         lk_context context = {.threads = 1 + 2 * i};
         results[i] = light_flat_world(&world, constant, 0.05);
         assert_true(lk_fill_gutters(&context, &world, &results[i]));
-        assert_true(lk_stitch_seams(&context, &world, touched, &results[i]));
+        stitch_world(&context, &world, touched, &results[i]);
     }
     assert_memory_equal(results[0].pixels, results[1].pixels, world.pixel_count * sizeof(lk_vec3));
     lk_arena_free(&results[0].arena);
@@ -358,6 +393,7 @@ int main(void) {
         cmocka_unit_test(an_offset_between_charts_closes_mostly_in_the_gutter),
         cmocka_unit_test(light_does_not_pass_under_a_wall),
         cmocka_unit_test(a_hard_shadow_leaves_no_speck_or_halo),
+        cmocka_unit_test(black_on_one_seam_does_not_keep_others_open),
         cmocka_unit_test(threads_do_not_change_the_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -210,7 +210,7 @@ static size_t swap_values(lk_gltf *gltf, json_t *parent, const json_t *strangers
                              0);
             lk_context context = {.threads = 1};
             lk_scene_data scene;
-            bool done = lk_gltf_import(&context, gltf, &scene);
+            bool done = lk_gltf_import(&context, gltf, NULL, &scene);
             assert_int_equal(context.error.status, done ? LK_OK : LK_ERROR_INPUT);
             assert_true(done || value != original);
             refused += !done;

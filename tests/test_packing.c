@@ -41,6 +41,10 @@ static lk_vec3 hoop(float u, float v) {
     return lk_vec((4 + u) * cosf(2 * LK_PI * v), (4 + u) * sinf(2 * LK_PI * v), 0);
 }
 
+static lk_vec3 wide_hoop(float u, float v) {
+    return hoop(4 * u - 1, v);
+}
+
 static void build_jumble(model_shop *shop, uint64_t seed) {
     for (int meshes = 1 + (int)between(&seed, 0, 8); meshes > 0; meshes--) {
         begin_mesh(shop);
@@ -58,9 +62,12 @@ static void random_scenes_keep_their_gaps_and_density(void **state) {
     for (uint64_t seed = 0; seed < 40; seed++) {
         clear_trial(t);
         build_jumble(&t->shop, seed * 7919);
+        t->options.keep_hidden_faces = seed % 3 > 0;
         lay_out(t, 0.1f, seed % 2 ? 1024 : 90 + (uint32_t)seed);
-        assert_near(t->audit.median_density, 1, 0.011);
-        assert_near(t->audit.most_density, 1, 0.011);
+        // Fitting a chart to whole texels may change each side by a quarter.
+        assert_near(t->audit.median_density, 1, 0.06);
+        // Members that are mostly gutter get the texels of one up to twice their size.
+        assert_in_range(100 * t->audit.most_density, 100, 2 * 126);
         assert_int_equal(t->shop.context.warning_count, 0);
     }
 }
@@ -72,7 +79,7 @@ static void meshes_used_once_need_no_transform(void **state) {
         add_cuboid(&t->shop, lk_vec(1, 1, 1));
         add_scaled_instance(&t->shop, i, 0.5, -2)->matrix[0][1] = 0.3;
     }
-    lay_out(t, 0.1f, 1024);
+    lay_out(t, 0.01f, 4096);
     assert_int_equal(t->layout.atlas_count, 1);
     assert_near(t->audit.worst_skew, 1, 0.01);
     assert_near(t->audit.least_density, 1, 0.01);
@@ -92,7 +99,7 @@ static void instances_share_an_unwrap_within_a_doubling(void **state) {
     for (size_t i = 0; i < LK_COUNT_OF(SCALES); i++) {
         add_scaled_instance(&t->shop, SCALES[i][0], SCALES[i][1], SCALES[i][2]);
     }
-    lay_out(t, 0.03f, 1024);
+    lay_out(t, 0.025f, 1024);
     assert_int_equal(t->layout.unwrap_count, 3);
     for (size_t i = 0; i < LK_COUNT_OF(SCALES); i++) {
         assert_int_equal(t->layout.placements[i].unwrap,
@@ -112,17 +119,28 @@ static void tiny_charts_lie_as_close_as_the_gap_allows(void **state) {
     assert_in_range(t->layout.pixel_count, 25 * t->audit.charts, 25.5 * (double)t->audit.charts);
 }
 
+// The frame fills over half its box, so it is not cut.
 static void holes_are_filled(void **state) {
     layout_trial *t = *state;
     begin_mesh(&t->shop);
-    add_surface(&t->shop, hoop, 1, 64, false);
+    add_surface(&t->shop, wide_hoop, 1, 64, false);
     lay_out(t, 0.1f, 1024);
+    assert_int_equal(t->audit.charts, 1);
     uint32_t alone = t->layout.pixel_count;
     begin_mesh(&t->shop);
-    add_cuboid(&t->shop, lk_vec(1.5f, 1.5f, 1.5f));
+    add_cuboid(&t->shop, lk_vec(1, 1, 1));
     add_scaled_instance(&t->shop, 1, 1, 1);
     lay_out(t, 0.1f, 1024);
     assert_int_equal(t->layout.pixel_count, alone);
+}
+
+static void a_hollow_chart_is_cut_to_pack_better(void **state) {
+    layout_trial *t = *state;
+    begin_mesh(&t->shop);
+    add_surface(&t->shop, hoop, 1, 64, false);
+    lay_out(t, 0.02f, 1024);
+    assert_in_range(t->audit.charts, 2, 8);
+    assert_true(t->layout.pixel_count < 0.5 * 500 * 500);
 }
 
 static void a_long_strip_is_cut_to_fit(void **state) {
@@ -173,7 +191,7 @@ static void only_a_triangle_too_large_for_an_atlas_is_shrunk(void **state) {
 
 static void assert_refused(layout_trial *t, float texel_size, lk_status status, const char *cause) {
     lk_context *context = &t->shop.context;
-    lk_atlas_options options = {texel_size, 4096};
+    lk_atlas_options options = {.texel_size = texel_size, .max_atlas_size = 4096};
     assert_false(lk_make_layout(context, &t->shop.scene, &options, &t->layout));
     assert_int_equal(context->error.status, status);
     assert_non_null(strstr(context->error.message, cause));
@@ -238,7 +256,9 @@ static void threads_do_not_change_the_layout(void **state) {
     lay_out(t, 0.2f, 2048);
     lk_context context = {.threads = 5};
     lk_layout other;
-    assert_true(lk_make_layout(&context, &t->shop.scene, &(lk_atlas_options){0.2f, 2048}, &other));
+    assert_true(lk_make_layout(&context, &t->shop.scene,
+                               &(lk_atlas_options){.texel_size = 0.2f, .max_atlas_size = 2048},
+                               &other));
     assert_int_equal(other.placement_count, t->layout.placement_count);
     assert_memory_equal(other.placements, t->layout.placements,
                         other.placement_count * sizeof *other.placements);
@@ -257,7 +277,7 @@ static void the_chosen_texel_size_suits_props_and_towns(void **state) {
         double side = ldexp(1, doublings);
         t->shop.scene.instance_count = 0;
         add_scaled_instance(&t->shop, side, side, side);
-        double size = lk_choose_texel_size(&t->shop.scene, 4096);
+        double size = lk_choose_texel_size(&t->shop.scene, 4096, LK_DEFAULT_GUTTER);
         assert_in_range(6 * side * side / (size * size), doublings < 8 ? 0.16e6 : 1.3e6,
                         doublings < 2 ? 0.5e6 : 3e6);
         double digits = 10 * size / pow(10, floor(log10(size) + 1e-6));
@@ -269,11 +289,11 @@ static void a_wide_ground_coarsens_the_texels_less_than_its_area_would(void **st
     layout_trial *t = *state;
     add_floor(&t->shop, 100, 100);
     add_scaled_instance(&t->shop, 1, 1, 1);
-    float ground_alone = lk_choose_texel_size(&t->shop.scene, 4096);
+    float ground_alone = lk_choose_texel_size(&t->shop.scene, 4096, LK_DEFAULT_GUTTER);
     begin_mesh(&t->shop);
     add_cuboid(&t->shop, lk_vec(2, 2, 2));
     add_scaled_instance(&t->shop, 1, 1, 1);
-    float size = lk_choose_texel_size(&t->shop.scene, 4096);
+    float size = lk_choose_texel_size(&t->shop.scene, 4096, LK_DEFAULT_GUTTER);
     assert_true(size < 0.6f * ground_alone);
     assert_true(100 * 100 / (size * size) < 9e6);
 }
@@ -284,7 +304,7 @@ static void large_triangles_fit_an_atlas_at_the_chosen_texel_size(void **state) 
         clear_trial(t);
         add_floor(&t->shop, 2, 2);
         add_scaled_instance(&t->shop, 10, 1, 0.1);
-        float size = lk_choose_texel_size(&t->shop.scene, atlas);
+        float size = lk_choose_texel_size(&t->shop.scene, atlas, LK_DEFAULT_GUTTER);
         lay_out(t, size, atlas);
         assert_int_equal(t->shop.context.warning_count, 0);
         assert_true(20 / size > 0.5f * (float)atlas);
@@ -295,9 +315,9 @@ static void a_long_wire_does_not_coarsen_the_texels(void **state) {
     layout_trial *t = *state;
     add_floor(&t->shop, 2, 2);
     add_scaled_instance(&t->shop, 1, 1, 1);
-    float alone = lk_choose_texel_size(&t->shop.scene, 4096);
+    float alone = lk_choose_texel_size(&t->shop.scene, 4096, LK_DEFAULT_GUTTER);
     add_scaled_instance(&t->shop, 100, 1, 5e-5);
-    assert_true(lk_choose_texel_size(&t->shop.scene, 4096) <= alone);
+    assert_true(lk_choose_texel_size(&t->shop.scene, 4096, LK_DEFAULT_GUTTER) <= alone);
 }
 
 int main(void) {
@@ -307,6 +327,7 @@ int main(void) {
         LAYOUT_TEST(instances_share_an_unwrap_within_a_doubling),
         LAYOUT_TEST(tiny_charts_lie_as_close_as_the_gap_allows),
         LAYOUT_TEST(holes_are_filled),
+        LAYOUT_TEST(a_hollow_chart_is_cut_to_pack_better),
         LAYOUT_TEST(a_long_strip_is_cut_to_fit),
         LAYOUT_TEST(only_a_mesh_too_large_for_an_atlas_is_split),
         LAYOUT_TEST(only_a_triangle_too_large_for_an_atlas_is_shrunk),

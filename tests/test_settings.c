@@ -132,7 +132,7 @@ static void bad_files_are_named_and_change_nothing(void **state) {
         assert_refused(&context, LK_ERROR_INPUT, cases[i][1]);
         assert_refused(&context, LK_ERROR_INPUT, "s.json");
         assert_int_equal(settings.values.bake.threads, 2);
-        assert_int_equal(settings.light_rule_count, 1);
+        assert_int_equal(settings.rules[LK_LIGHT_RULES].count, 1);
         assert_false(lk_fill_sky_desc(&settings, &(lk_sky_desc){0}));
     }
     lk_arena_free(&settings.arena);
@@ -188,7 +188,7 @@ static void lights_take_sizes_by_name(void **state) {
     };
     lk_scene_data scene = {.lights = lights, .light_count = LK_COUNT_OF(lights)};
     lk_context context = {0};
-    lk_apply_light_rules(&context, settings.light_rules, settings.light_rule_count, &scene);
+    lk_apply_light_rules(&context, settings.rules[LK_LIGHT_RULES], &scene);
     assert_near(lights[0].radius, 0.5, 0);
     assert_near(lights[1].radius, 0.25, 0);
     assert_near(lights[2].radius, 0, 0);

@@ -2,9 +2,13 @@
 // monotone chain, after Akl and Toussaint's removal of inner points.
 #include "atlas/box.h"
 
-#include "scene/layout.h"
+#include "atlas/atlas.h"
 
 #include <stdlib.h>
+
+// The factor by which a side may be stretched or squeezed to fit whole texels.
+static const double MOST_FITTING = 1.25;
+static const double MOST_FITTING_AT_SEAMS = 32;
 
 enum {
     MAX_DIRECTIONS = 48,
@@ -83,7 +87,8 @@ static lk_xy size_of(box b) {
 // Texels with the gutter. Among equals the tightest box wins.
 static double cost_of(box b) {
     lk_xy size = size_of(b);
-    return (lk_texels_for(size.x) + 2 * LK_GUTTER) * (lk_texels_for(size.y) + 2 * LK_GUTTER) +
+    return (lk_texels_for(size.x) + 2 * LK_DEFAULT_GUTTER) *
+               (lk_texels_for(size.y) + 2 * LK_DEFAULT_GUTTER) +
            1e-3 * size.x * size.y;
 }
 
@@ -123,21 +128,14 @@ lk_xy lk_turn_to_box(lk_patch_triangle *triangles, size_t count, lk_xy *scratch)
     return size_of(best);
 }
 
-// A length that is whole but for rounding takes no further texel.
 double lk_texels_for(double length) {
-    return lk_greater(ceil(length - LK_BOX_MARGIN), 1);
+    double nearest = (double)lk_floor(length + 0.5);
+    return length > MOST_FITTING * nearest || nearest == 0 ? nearest + 1 : nearest;
 }
 
-static double centred(double value, double length) {
-    double texels = lk_texels_for(length);
-    double squeeze = lk_lesser((texels - 2 * LK_BOX_MARGIN) / length, 1);
-    return texels / 2 + (value - length / 2) * squeeze;
-}
-
-void lk_centre_in_texels(lk_patch_triangle *triangles, size_t count, lk_xy size, double shrink) {
-    for (size_t i = 0; i < 3 * count; i++) {
-        lk_xy *uv = &triangles[i / 3].uvs[i % 3];
-        *uv = (lk_xy){centred(uv->x * shrink, size.x * shrink),
-                      centred(uv->y * shrink, size.y * shrink)};
-    }
+double lk_fit_to_texels(double value, double length, double texels, bool has_seams) {
+    double filling = (texels - 2 * LK_BOX_MARGIN) / length;
+    return texels / 2 +
+           (value - length / 2) *
+               (filling <= (has_seams ? MOST_FITTING_AT_SEAMS : MOST_FITTING) ? filling : 1);
 }

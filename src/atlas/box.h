@@ -11,10 +11,12 @@
 // `scratch` has room for 9 points a triangle.
 lk_xy lk_turn_to_box(lk_patch_triangle *triangles, size_t count, lk_xy *scratch);
 
-// The whole texels that a length takes.
+// The whole texels that a length takes: the nearest number, unless that would squeeze it much.
 double lk_texels_for(double length);
 
-// Centres a turned box of this size in its whole texels, after scaling it by `shrink`.
-void lk_centre_in_texels(lk_patch_triangle *triangles, size_t count, lk_xy size, double shrink);
+// Where a value from 0 to `length` lies in that many texels. It fills them if that stretches it
+// little, and is centred otherwise. A chart with seams fills them even if it is much thinner, since
+// only then can its two edges have different light, and so each match its neighbour.
+double lk_fit_to_texels(double value, double length, double texels, bool has_seams);
 
 #endif

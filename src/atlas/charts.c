@@ -2,25 +2,21 @@
 // chart, which is grown by both ways of flattening; the one with less seam for its area is kept.
 #include "atlas/charts.h"
 
-#include "atlas/box.h"
+#include "atlas/cuts.h"
 #include "atlas/flatten.h"
 #include "base/jobs.h"
 #include "base/sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // A projection of a whole island with less mean strain is not worth a second try.
-static const double NO_STRAIN = 0.01;
+static const double NO_STRAIN = 0.05;
 
 // Texels of seam that a chart costs by existing.
 static const double CHART_COST = 4;
 
 // An unrolled patch leaves more ragged remains, so one with seams must be this much better.
 static const double RAGGED = 1.3;
-
-// The share of the limit to aim for when cutting, since cuts must follow triangles' edges.
-static const double CUT_ROOM = 0.9;
 
 enum {
     GRAIN = 2048,
@@ -31,7 +27,7 @@ enum {
 typedef struct charter {
     lk_context *context;
     const lk_skin *skin;
-    uint32_t limit;
+    lk_chart_limits limits;
     lk_charts *charts;
     uint32_t seed_count;
     uint32_t *seeds; // the triangles with area, by island and then by falling area
@@ -46,63 +42,31 @@ typedef struct worker {
     charter *job;
     lk_flattener flattener;
     lk_patch projected, unrolled;
-    lk_xy *points;
+    lk_cutter cutter;
     uint32_t next_member;
 } worker;
 
-static void keep_chart(worker *w, lk_patch_triangle *triangles, uint32_t count, lk_xy size) {
+static void keep_chart(void *data, const lk_patch_triangle *triangles, uint32_t count, lk_xy size) {
+    worker *w = data;
     charter *job = w->job;
-    double shrink = 1;
-    if (lk_texels_for(size.x) > job->limit) {
-        shrink = job->limit / size.x;
+    double zoom = 1;
+    if (lk_texels_for(size.x) > job->limits.side) {
+        zoom = job->limits.side / size.x;
         atomic_fetch_add(&job->shrunk_count, 1);
     }
-    lk_centre_in_texels(triangles, count, size, shrink);
-    job->found[w->next_member] =
-        (lk_chart){w->next_member, count, (uint32_t)lk_texels_for(size.x * shrink),
-                   (uint32_t)lk_texels_for(size.y * shrink)};
+    lk_chart *chart = &job->found[w->next_member];
+    *chart =
+        (lk_chart){.first = w->next_member, .count = count, .size = size, .zoom = {zoom, zoom}};
     for (uint32_t i = 0; i < count; i++) {
         size_t number = triangles[i].number;
+        for (size_t side = 0; side < 3; side++) {
+            chart->has_seams |=
+                !triangles[i].inner[side] && job->skin->twins[3 * number + side] != LK_NO_EDGE;
+        }
         job->charts->members[w->next_member++] = triangles[i].number;
         job->slots[number] = LK_SLOT_TAKEN;
         memcpy(&job->charts->uvs[3 * number], triangles[i].uvs, sizeof triangles[i].uvs);
     }
-}
-
-static double middle_x(const lk_patch_triangle *triangle) {
-    lk_interval xs = LK_EMPTY_INTERVAL;
-    for (int corner = 0; corner < 3; corner++) {
-        lk_include(&xs, triangle->uvs[corner].x);
-    }
-    return (xs.low + xs.high) / 2;
-}
-
-static int compare_middles(const void *left, const void *right) {
-    const lk_patch_triangle *a = left;
-    const lk_patch_triangle *b = right;
-    double difference = middle_x(a) - middle_x(b);
-    return difference != 0 ? (difference > 0) - (difference < 0)
-                           : (a->number > b->number) - (a->number < b->number);
-}
-
-// Each side of a cut gets at least a sixteenth of the triangles, which bounds the depth.
-// NOLINTNEXTLINE(misc-no-recursion)
-static void cut_to_fit(worker *w, lk_patch_triangle *triangles, uint32_t count) {
-    lk_xy size = lk_turn_to_box(triangles, count, w->points);
-    if (count == 1 || lk_texels_for(size.x) <= w->job->limit) {
-        keep_chart(w, triangles, count, size);
-        return;
-    }
-    double lengths = ceil(size.x / (CUT_ROOM * w->job->limit));
-    double cut = size.x * floor(lengths / 2) / lengths;
-    qsort(triangles, count, sizeof *triangles, compare_middles);
-    uint32_t fewest = (count + 15) / 16;
-    uint32_t left = fewest;
-    while (left < count - fewest && middle_x(&triangles[left]) < cut) {
-        left++;
-    }
-    cut_to_fit(w, triangles, left);
-    cut_to_fit(w, triangles + left, count - left);
 }
 
 // Gives the well-flattened triangles their true area in all.
@@ -112,7 +76,7 @@ static void keep_patch(worker *w, lk_patch *patch) {
         lk_xy *uv = &patch->triangles[i / 3].uvs[i % 3];
         *uv = lk_xy_scale(*uv, scale);
     }
-    cut_to_fit(w, patch->triangles, patch->count);
+    lk_cut_patch(&w->cutter, patch->triangles, patch->count);
 }
 
 static double merit_of(const lk_patch *patch) {
@@ -132,6 +96,17 @@ static double cell_size_for(const lk_skin *skin, const uint32_t *triangles, uint
     return lk_greater(4 * sqrt(area / count), longest / 256);
 }
 
+// False after a failure, and where the seed's own authored UVs are of no use.
+static bool copy_authored_chart(worker *w, uint32_t seed) {
+    lk_patch *patch = &w->projected;
+    if (!lk_flatten(&w->flattener, LK_COPY, seed, patch) ||
+        lk_stretch_of(w->job->skin, seed, patch->triangles[0].uvs) > LK_GOOD_COPY) {
+        return false;
+    }
+    keep_patch(w, patch);
+    return true;
+}
+
 static bool chart_island(worker *w, uint32_t first, uint32_t count) {
     const charter *job = w->job;
     const uint32_t *seeds = job->seeds + first;
@@ -139,7 +114,8 @@ static bool chart_island(worker *w, uint32_t first, uint32_t count) {
     w->next_member = first;
     size_t wasted = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (job->slots[seeds[i]] == LK_SLOT_TAKEN) {
+        if (job->slots[seeds[i]] == LK_SLOT_TAKEN ||
+            (job->skin->authored && copy_authored_chart(w, seeds[i]))) {
             continue;
         }
         lk_patch *best = &w->projected;
@@ -182,7 +158,14 @@ static void chart_islands(void *data, size_t begin, size_t end) {
         .job = job,
         .projected.triangles = LK_NEW(job->context, &scratch, lk_patch_triangle, capacity),
         .unrolled.triangles = LK_NEW(job->context, &scratch, lk_patch_triangle, capacity),
-        .points = LK_NEW(job->context, &scratch, lk_xy, 9 * capacity),
+    };
+    w.cutter = (lk_cutter){
+        .skin = job->skin,
+        .limits = job->limits,
+        .slots = job->slots,
+        .points = lk_resize(job->context, &scratch, NULL, 9 * capacity, sizeof(lk_xy)),
+        .keep = keep_chart,
+        .data = &w,
     };
     lk_start_flattener(job->context, &scratch, job->skin, job->slots, capacity, &w.flattener);
     while (begin < end && !lk_failed(job->context)) {
@@ -213,10 +196,12 @@ static bool find_islands(charter *job, bool *seen) {
             uint32_t triangle = job->seeds[next];
             job->keys[next] = island << 32 | area_rank(skin->areas[triangle]);
             for (uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
-                uint32_t twin = skin->twins[edge];
-                if (twin != LK_NO_EDGE && !seen[twin / 3]) {
-                    seen[twin / 3] = true;
-                    job->seeds[job->seed_count++] = twin / 3;
+                for (int way = 0; way < LK_WAYS_ACROSS; way++) {
+                    uint32_t across = lk_edge_across(skin, edge, way);
+                    if (across != LK_NO_EDGE && !seen[across / 3]) {
+                        seen[across / 3] = true;
+                        job->seeds[job->seed_count++] = across / 3;
+                    }
                 }
             }
         }
@@ -227,6 +212,7 @@ static bool find_islands(charter *job, bool *seen) {
 
 static bool number_charts(charter *job, lk_arena *arena) {
     lk_charts *charts = job->charts;
+    memset(charts->numbers, 0xff, job->skin->triangle_count * sizeof *charts->numbers);
     for (uint32_t first = 0; first < job->seed_count;) {
         lk_chart chart = job->found[first];
         for (; first < chart.first + chart.count; first++) {
@@ -242,40 +228,8 @@ static bool number_charts(charter *job, lk_arena *arena) {
     return charts->charts != NULL;
 }
 
-// Puts each triangle without area on a charted corner, one that it touches if there is any.
-static bool place_empty_triangles(const charter *job, lk_arena *scratch) {
-    const lk_skin *skin = job->skin;
-    lk_charts *charts = job->charts;
-    if (job->seed_count == 0 || job->seed_count == skin->triangle_count) {
-        return true;
-    }
-    uint32_t *hosts = LK_NEW(job->context, scratch, uint32_t, skin->vertex_count); // 1 + a corner
-    if (!hosts) {
-        return false;
-    }
-    for (uint32_t corner = 0; corner < 3 * skin->triangle_count; corner++) {
-        if (skin->areas[corner / 3] > 0) {
-            hosts[skin->vertices[corner]] = corner + 1;
-        }
-    }
-    for (size_t triangle = 0; triangle < skin->triangle_count; triangle++) {
-        if (skin->areas[triangle] > 0) {
-            continue;
-        }
-        uint32_t host = 3 * charts->members[0];
-        for (size_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
-            host = hosts[skin->vertices[corner]] ? hosts[skin->vertices[corner]] - 1 : host;
-        }
-        charts->numbers[triangle] = charts->numbers[host / 3];
-        for (size_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
-            charts->uvs[corner] = charts->uvs[host];
-        }
-    }
-    return true;
-}
-
-bool lk_make_charts(lk_context *context, lk_arena *arena, const lk_skin *skin, uint32_t limit,
-                    lk_charts *charts) {
+bool lk_make_charts(lk_context *context, lk_arena *arena, const lk_skin *skin,
+                    lk_chart_limits limits, lk_charts *charts) {
     size_t count = skin->triangle_count;
     *charts = (lk_charts){
         .members = LK_NEW(context, arena, uint32_t, count),
@@ -286,7 +240,7 @@ bool lk_make_charts(lk_context *context, lk_arena *arena, const lk_skin *skin, u
     charter job = {
         .context = context,
         .skin = skin,
-        .limit = limit,
+        .limits = limits,
         .charts = charts,
         .seeds = LK_NEW(context, &scratch, uint32_t, count),
         .keys = LK_NEW(context, &scratch, uint64_t, count),
@@ -296,7 +250,7 @@ bool lk_make_charts(lk_context *context, lk_arena *arena, const lk_skin *skin, u
     bool *seen = LK_NEW(context, &scratch, bool, count);
     bool made = !lk_failed(context) && find_islands(&job, seen) &&
                 lk_parallel_for(context, job.seed_count, GRAIN, chart_islands, &job) &&
-                number_charts(&job, arena) && place_empty_triangles(&job, &scratch);
+                number_charts(&job, arena);
     lk_arena_free(&scratch);
     return made;
 }

@@ -74,6 +74,9 @@ static lk_texel_range with_margin(lk_texel_range range, uint32_t size) {
 static void enrol_triangles(finder *f) {
     for (uint32_t triangle = 0; triangle < f->world->triangle_count; triangle++) {
         const lk_surface *surface = &f->world->surfaces[triangle];
+        if (!lk_is_mapped(surface)) {
+            continue;
+        }
         uint32_t height = f->world->pages[surface->atlas].height;
         lk_texel_range rows =
             with_margin(lk_rows_of(surface, (lk_texel_range){0, (int32_t)height}), height);

@@ -11,8 +11,7 @@ typedef struct lk_coverage {
     lk_site *sites;   // a texel's sites follow each other, the one nearest its centre first
 } lk_coverage;
 
-// The outermost pixels of an atlas are never covered, so every texel has eight neighbours. Only
-// meshes without area lie there.
+// The outermost pixels of an atlas are never covered, so every texel has eight neighbours.
 bool lk_find_coverage(lk_context *context, const lk_world *world, lk_coverage *coverage);
 
 #endif

@@ -5,7 +5,8 @@
 #include "atlas/flatten.h"
 
 // Projection only shrinks, so scaling the patch to its true area halves its stretch.
-static const double GOOD_STRETCH[] = {[LK_PROJECT] = 1.5, [LK_UNROLL] = 1.3};
+static const double GOOD_STRETCH[] = {
+    [LK_PROJECT] = 1.5, [LK_UNROLL] = 1.3, [LK_COPY] = LK_GOOD_COPY};
 
 // Slivers, bumps and bevels may stretch further, since each would cost a chart of its own. They may
 // make up a share of the patch, a larger one for scraps that no other chart could reach, plus a few
@@ -17,7 +18,7 @@ static const double LARGEST_SCRAP = 25; // texels; a larger triangle is worth a 
 static const double STRAINED_TEXELS = 1.5;
 
 // Strained triangles take their turn after all others, the mildest first.
-static const double LATER = 1e12;
+static const double LATER = 1e24;
 
 enum {
     AXIS_ROUNDS = 2,
@@ -27,7 +28,7 @@ enum {
 
 typedef struct lk_front_edge {
     double turn;
-    uint32_t edge; // of a triangle in the patch
+    uint32_t edge; // of a free triangle, against the patch
 } lk_front_edge;
 
 // The front is a binary heap.
@@ -71,24 +72,8 @@ static void free_patch_triangles(lk_flattener *f) {
     }
 }
 
-// The largest factor by which a length or the area grows or shrinks; infinite if flipped.
 static double stretch_of(const lk_skin *skin, const lk_patch_triangle *triangle) {
-    const lk_xy *uvs = triangle->uvs;
-    double area = skin->areas[triangle->number];
-    double growth = lk_xy_area(uvs[0], uvs[1], uvs[2]) / area;
-    if (!(growth > 0)) {
-        return INFINITY;
-    }
-    lk_xyz a = lk_edge_vector(skin, 3 * triangle->number);
-    lk_xyz b = lk_edge_vector(skin, 3 * triangle->number + 1);
-    lk_xy p = lk_xy_sub(uvs[1], uvs[0]);
-    lk_xy q = lk_xy_sub(uvs[2], uvs[1]);
-    double squares = (lk_xy_dot(p, p) * lk_xyz_dot(b, b) + lk_xy_dot(q, q) * lk_xyz_dot(a, a) -
-                      2 * lk_xy_dot(p, q) * lk_xyz_dot(a, b)) /
-                     (4 * area * area);
-    double excess = lk_greater(squares - 2 * growth, 0);
-    double most = (sqrt(excess + 4 * growth) + sqrt(excess)) / 2;
-    return lk_greater(lk_greater(most, most / growth), lk_greater(growth, 1 / growth));
+    return lk_stretch_of(skin, triangle->number, triangle->uvs);
 }
 
 // The mean normal of the free triangles around the seed that face roughly along `axis`.
@@ -124,12 +109,23 @@ static void choose_plane(lk_flattener *f, uint32_t seed) {
         }
         axis = mean;
     }
+    if (f->method == LK_COPY) {
+        const lk_xy *uvs = &f->skin->authored[3 * (size_t)seed];
+        double area = lk_xy_area(uvs[0], uvs[1], uvs[2]);
+        double scale = area != 0 ? sqrt(f->skin->areas[seed] / fabs(area)) : 0;
+        f->authored_origin = uvs[0];
+        f->authored_scale = (lk_xy){scale, copysign(scale, area)};
+    }
     f->origin = lk_corner_position(f->skin, 3 * seed);
     f->up = lk_xyz_unit(lk_xyz_cross(axis, lk_edge_vector(f->skin, 3 * seed)));
     f->across = lk_xyz_cross(f->up, axis);
 }
 
 static lk_xy project(const lk_flattener *f, uint32_t corner) {
+    if (f->method == LK_COPY) {
+        lk_xy uv = lk_xy_sub(f->skin->authored[corner], f->authored_origin);
+        return (lk_xy){uv.x * f->authored_scale.x, uv.y * f->authored_scale.y};
+    }
     lk_xyz offset = lk_xyz_sub(lk_corner_position(f->skin, corner), f->origin);
     return (lk_xy){lk_xyz_dot(offset, f->across), lk_xyz_dot(offset, f->up)};
 }
@@ -196,13 +192,15 @@ static void unroll(const lk_flattener *f, lk_patch_triangle *triangle, uint32_t 
 // The triangle that has `edge`, laid against its neighbour across that edge.
 static lk_patch_triangle lay_triangle(const lk_flattener *f, uint32_t edge) {
     lk_patch_triangle triangle = {.number = edge / 3};
-    uint32_t base = f->skin->twins[edge];
-    triangle.uvs[edge % 3] = owner_of(f, base)->uvs[(base + 1) % 3];
-    triangle.uvs[(edge + 1) % 3] = owner_of(f, base)->uvs[base % 3];
-    if (f->method == LK_PROJECT) {
-        triangle.uvs[(edge + 2) % 3] = project(f, lk_previous_corner(edge));
-    } else {
+    if (f->method == LK_UNROLL) {
+        uint32_t base = f->skin->twins[edge];
+        triangle.uvs[edge % 3] = owner_of(f, base)->uvs[(base + 1) % 3];
+        triangle.uvs[(edge + 1) % 3] = owner_of(f, base)->uvs[base % 3];
         unroll(f, &triangle, edge);
+    } else {
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            triangle.uvs[corner] = project(f, 3 * triangle.number + corner);
+        }
     }
     for (uint32_t side = 0; side < 3; side++) {
         uint32_t twin = f->skin->twins[3 * triangle.number + side];
@@ -236,9 +234,15 @@ static bool add_triangle(lk_flattener *f, const lk_patch_triangle *triangle, dou
         uint32_t twin = f->skin->twins[edge];
         if (triangle->inner[side]) {
             owner_of(f, twin)->inner[twin % 3] = true;
-        } else if (is_free(f, twin)) {
-            lk_xy middle = lk_xy_mix(uvs[side], uvs[(side + 1) % 3], 0.5);
-            push_front(f, (lk_front_edge){sqrt(lk_xy_dot(middle, middle)), edge});
+            continue;
+        }
+        lk_xy middle = lk_xy_mix(uvs[side], uvs[(side + 1) % 3], 0.5);
+        // Unrolling needs a whole edge in common.
+        for (int way = 0; way < (f->method == LK_UNROLL ? 1 : LK_WAYS_ACROSS); way++) {
+            uint32_t across = lk_edge_across(f->skin, edge, way);
+            if (is_free(f, across)) {
+                push_front(f, (lk_front_edge){lk_xy_dot(middle, middle), across});
+            }
         }
     }
     return lk_extend_rim(&f->rim, patch);
@@ -271,7 +275,7 @@ static bool can_afford_strain(lk_flattener *f, uint32_t triangle) {
 }
 
 static bool try_to_cross(lk_flattener *f, lk_front_edge front) {
-    uint32_t edge = f->skin->twins[front.edge];
+    uint32_t edge = front.edge;
     if (!is_free(f, edge)) {
         return true;
     }
@@ -301,7 +305,10 @@ static void measure_seams(lk_flattener *f) {
         const lk_patch_triangle *triangle = &f->patch->triangles[i];
         for (uint32_t side = 0; side < 3; side++) {
             uint32_t edge = 3 * triangle->number + side;
-            if (!triangle->inner[side] && f->skin->twins[edge] != LK_NO_EDGE) {
+            bool goes_on = f->skin->twins[edge] != LK_NO_EDGE ||
+                           is_free(f, lk_edge_across(f->skin, edge, 1)) ||
+                           is_free(f, lk_edge_across(f->skin, edge, 2));
+            if (!triangle->inner[side] && goes_on) {
                 f->patch->seam_length += lk_xyz_length(lk_edge_vector(f->skin, edge));
             }
         }
@@ -321,6 +328,10 @@ bool lk_flatten(lk_flattener *f, lk_flattening method, uint32_t seed, lk_patch *
     }
     bool ok =
         lk_empty_buckets(&f->rim.edges, 0) && add_triangle(f, &first, stretch_of(f->skin, &first));
+    // Growing from a seed that is of no use would be wasted.
+    if (method == LK_COPY && stretch_of(f->skin, &first) > LK_GOOD_COPY) {
+        f->front_count = 0;
+    }
     while (ok && f->front_count > 0) {
         ok = try_to_cross(f, pop_front(f));
     }
@@ -337,7 +348,7 @@ bool lk_start_flattener(lk_context *context, lk_arena *arena, const lk_skin *ski
         .rim.edges = empty,
         .normals = {.kind = LK_MIXING_NORMALS, .cells = empty},
         .places = {.kind = LK_MIXING_PLACES, .cells = empty},
-        .front = LK_NEW(context, arena, lk_front_edge, 2 * capacity + 1),
+        .front = LK_NEW(context, arena, lk_front_edge, 3 * LK_WAYS_ACROSS * capacity),
     };
     flattener->slots = slots;
     return flattener->front != NULL;

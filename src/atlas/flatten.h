@@ -11,7 +11,11 @@
 typedef enum lk_flattening {
     LK_PROJECT, // onto one plane: exact on flat surfaces, and untroubled by bumps
     LK_UNROLL,  // edge by edge: exact on developable surfaces
+    LK_COPY,    // the skin's authored UVs, at the seed's scale
 } lk_flattening;
+
+// The stretch that an authored chart may have before it is cut.
+#define LK_GOOD_COPY 4.0
 
 typedef struct lk_flattener {
     const lk_skin *skin;
@@ -24,6 +28,7 @@ typedef struct lk_flattener {
     lk_flattening method;
     lk_patch *patch;
     lk_xyz origin, across, up; // the plane of projection
+    lk_xy authored_origin, authored_scale;
 } lk_flattener;
 
 // No patch may have more than `capacity` triangles within its reach.

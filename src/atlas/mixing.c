@@ -90,7 +90,8 @@ static bool leave_mark(lk_mixing *mixing, const lk_mark *mark, int64_t x, int64_
     return lk_add_to_bucket(cells, key, cells->count);
 }
 
-// Visits points a cell or less apart along a triangle's edges, until `visit` returns false.
+// Visits a triangle's corners, and for places also points a cell apart along its edges, until
+// `visit` returns false.
 static inline bool visit_edges(lk_mixing *mixing, const lk_skin *skin,
                                const lk_patch_triangle *triangle, mark_fn visit) {
     double per_cell = 1 / CELL_SIZES[mixing->kind];
@@ -105,7 +106,9 @@ static inline bool visit_edges(lk_mixing *mixing, const lk_skin *skin,
             change = lk_edge_vector(skin, corner);
         }
         double cells = lk_xy_distance(from, to) * per_cell;
-        int steps = side > 0 && cells < SHORT_EDGE ? 0 : 1 + (int)lk_lesser(cells, MAX_STEPS);
+        // Around a wire or a moulding, vertices lie side by side, so normals need no more.
+        int between = mixing->kind == LK_MIXING_PLACES ? (int)lk_lesser(cells, MAX_STEPS) : 0;
+        int steps = side > 0 && cells < SHORT_EDGE ? 0 : 1 + between;
         for (int step = 0; step < steps; step++) {
             double share = (double)step / steps;
             lk_mark mark = {lk_xy_mix(from, to, share), lk_xyz_add_scaled(value, change, share)};

@@ -11,7 +11,7 @@ typedef enum lk_mixing_kind {
     LK_MIXING_PLACES,
 } lk_mixing_kind;
 
-// Points along the edges of the patch's triangles, in a grid; one stands for all like it in a cell.
+// Points on the edges of the patch's triangles, in a grid; one stands for all like it in a cell.
 typedef struct lk_mixing {
     lk_mixing_kind kind;
     lk_buckets cells;

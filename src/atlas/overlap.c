@@ -52,6 +52,10 @@ static bool an_edge_separates(const lk_xy triangle[3], const lk_xy other[3], dou
     return false;
 }
 
+bool lk_triangles_overlap(const lk_xy a[3], const lk_xy b[3], double touch) {
+    return !an_edge_separates(a, b, touch) && !an_edge_separates(b, a, touch);
+}
+
 static bool edge_is_near(const lk_patch_triangle *triangle, uint32_t side,
                          const lk_interval bounds[2]) {
     lk_xy a = triangle->uvs[side];
@@ -79,8 +83,7 @@ static bool overlaps_in_cell(lk_rim *rim, const lk_patch *patch, uint32_t key, c
             continue;
         }
         if (entry->key == key && edge_is_near(other, entry->item % 3, bounds) &&
-            !an_edge_separates(uvs, other->uvs, touch) &&
-            !an_edge_separates(other->uvs, uvs, touch)) {
+            lk_triangles_overlap(uvs, other->uvs, touch)) {
             return true;
         }
         link = &entry->next;

@@ -12,6 +12,9 @@ typedef struct lk_rim {
     double cell; // texels; a few triangles wide
 } lk_rim;
 
+// Whether two counter-clockwise triangles reach further than `touch` into each other.
+bool lk_triangles_overlap(const lk_xy a[3], const lk_xy b[3], double touch);
+
 bool lk_overlaps_patch(lk_rim *rim, const lk_patch *patch, const lk_patch_triangle *triangle);
 
 // Adds the outer edges of the patch's last triangle.

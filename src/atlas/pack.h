@@ -22,7 +22,9 @@ typedef struct lk_sheet {
 typedef struct lk_pack_options {
     uint32_t max_size; // a multiple of size_step that every stencil fits in
     uint32_t size_step;
-    uint32_t copies; // of each sheet that will be made; more are worth a longer search
+    uint32_t copies;   // of each sheet that will be made; more are worth a longer search
+    bool power_of_two; // for both sides; max_size is one
+    bool square;       // the sheet is to be max_size wide, and only has to hold the pieces
     bool report_progress;
 } lk_pack_options;
 

@@ -12,7 +12,8 @@ enum {
     // further widths are tried.
     THOROUGH_WORK = 1 << 14,
     THOROUGH_WORK_PER_PIECE = 1 << 11,
-    MAX_THOROUGH_WORK = 1 << 24,
+    MAX_THOROUGH_WORK = 1 << 21,
+    STRIDES_PER_HEIGHT = 8,
 };
 
 typedef struct place {
@@ -72,33 +73,51 @@ static uint64_t free_under(const packer *p, const uint64_t *corner, lk_stencil_p
     return ~(word[0] >> probe.x % 64 | word[1] << 1 << (63 - probe.x % 64));
 }
 
-// Finds the first place in rows from `at->y` up to but not including `end_row`.
+// Finds the first place in the row `at->y`. `probes` are turned.
+static bool search_row(packer *p, const lk_stencil *stencil, place *at, lk_stencil_probe *probes) {
+    uint32_t last_x = p->width - turned_size(stencil, at->turns).width;
+    for (uint32_t x = 0; x <= last_x; x += 64) {
+        const uint64_t *corner = p->taken + at->y * p->stride + x / 64;
+        uint64_t open = last_x - x >= 63 ? UINT64_MAX : UINT64_MAX >> (63 - (last_x - x));
+        uint32_t tried = 0;
+        for (; open && tried < stencil->probe_count; tried++) {
+            open &= free_under(p, corner, probes[tried]);
+        }
+        p->work += tried;
+        if (open) {
+            at->x = x + lk_lowest_bit(open);
+            return true;
+        }
+        // The probe that ruled these places out is likely to rule out the next ones.
+        if (tried > 8) {
+            lk_stencil_probe decisive = probes[tried - 1];
+            probes[tried - 1] = probes[at->y % 8];
+            probes[at->y % 8] = decisive;
+        }
+    }
+    return false;
+}
+
+// Finds a place in rows from `at->y` up to but not including `end_row`. A tall stencil strides
+// over rows until it fits, and then moves back up.
 static bool search(packer *p, const lk_stencil *stencil, place *at, uint32_t end_row,
                    lk_stencil_probe *probes) {
-    uint32_t last_x = p->width - turned_size(stencil, at->turns).width;
     for (uint32_t i = 0; at->y < end_row && i < stencil->probe_count; i++) {
         probes[i] = turned_texel(stencil, at->turns, stencil->probes[i]);
     }
-    for (; at->y < end_row; at->y++) {
-        for (uint32_t x = 0; x <= last_x; x += 64) {
-            const uint64_t *corner = p->taken + at->y * p->stride + x / 64;
-            uint64_t open = last_x - x >= 63 ? UINT64_MAX : UINT64_MAX >> (63 - (last_x - x));
-            uint32_t tried = 0;
-            for (; open && tried < stencil->probe_count; tried++) {
-                open &= free_under(p, corner, probes[tried]);
+    uint32_t stride = 1 + turned_size(stencil, at->turns).height / STRIDES_PER_HEIGHT;
+    for (uint32_t untried = at->y; at->y < end_row;) {
+        if (search_row(p, stencil, at, probes)) {
+            place higher = *at;
+            for (higher.y = untried; higher.y < at->y; higher.y++) {
+                *at = search_row(p, stencil, &higher, probes) ? higher : *at;
             }
-            p->work += tried;
-            if (open) {
-                at->x = x + lk_lowest_bit(open);
-                return true;
-            }
-            // The probe that ruled these places out is likely to rule out the next ones.
-            if (tried > 8) {
-                lk_stencil_probe decisive = probes[tried - 1];
-                probes[tried - 1] = probes[at->y % 8];
-                probes[at->y % 8] = decisive;
-            }
+            return true;
         }
+        untried = at->y + 1;
+        at->y = untried == end_row         ? end_row
+                : at->y + stride < end_row ? at->y + stride
+                                           : end_row - 1;
     }
     return false;
 }
@@ -155,6 +174,9 @@ static void stamp(packer *p, const lk_stencil *stencil, place at) {
 
 static uint32_t round_up(const packer *p, uint32_t size) {
     uint32_t step = p->options->size_step;
+    while (p->options->power_of_two && step < size) {
+        step *= 2;
+    }
     return (size + step - 1) / step * step;
 }
 
@@ -195,6 +217,9 @@ static void keep_places(const packer *p) {
 // evenly from 0.7 to 1.7 times that side.
 static uint32_t width_for(const packer *p, uint32_t attempt) {
     double factor = 0.7 + fmod(0.35 + 0.618034 * attempt, 1);
+    if (p->options->square) {
+        return p->options->max_size;
+    }
     double width = lk_greater(factor * sqrt((double)p->area), p->longest);
     return round_up(p, (uint32_t)lk_lesser(width, p->options->max_size));
 }

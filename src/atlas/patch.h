@@ -6,9 +6,10 @@
 
 typedef struct lk_patch_triangle {
     lk_xy uvs[3];
-    lk_xyz tangent;  // the direction in the triangle that the patch's x axis stands for
-    uint32_t number; // in the skin
-    bool inner[3];   // whether a neighbour in the patch lies against each edge
+    lk_xyz tangent;      // the direction in the triangle that the patch's x axis stands for
+    uint32_t number;     // in the skin
+    bool inner[3];       // whether a neighbour in the patch lies against each edge
+    uint32_t piece_size; // while the patch is cut: of the connected piece that starts here
 } lk_patch_triangle;
 
 typedef struct lk_patch {

@@ -74,6 +74,10 @@ static inline bool lk_xy_equal(lk_xy a, lk_xy b) {
     return a.x == b.x && a.y == b.y;
 }
 
+static inline lk_xy lk_xy_of(const float v[2]) {
+    return (lk_xy){v[0], v[1]};
+}
+
 // Positive for a counter-clockwise triangle.
 static inline double lk_xy_area(lk_xy a, lk_xy b, lk_xy c) {
     return lk_xy_cross(lk_xy_sub(b, a), lk_xy_sub(c, a)) / 2;
@@ -137,6 +141,11 @@ typedef struct lk_axes {
 static inline lk_xyz lk_axes_apply(const lk_axes *axes, lk_xyz v) {
     return lk_xyz_add_scaled(lk_xyz_add_scaled(lk_xyz_scale(axes->x, v.x), axes->y, v.y), axes->z,
                              v.z);
+}
+
+static inline lk_axes lk_axes_scale(const lk_axes *axes, double factor) {
+    return (lk_axes){lk_xyz_scale(axes->x, factor), lk_xyz_scale(axes->y, factor),
+                     lk_xyz_scale(axes->z, factor)};
 }
 
 // The map that carries the cross product of two edges.

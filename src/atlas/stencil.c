@@ -28,8 +28,10 @@ static uint64_t *row_of(const bitmap *map, uint32_t y) {
 }
 
 static bool start_bitmap(const lk_stencil_maker *maker, uint32_t width, uint32_t height,
-                         bitmap *map) {
-    *map = (bitmap){width + maker->gap, height + maker->gap, (width + maker->gap) / 64 + 2, NULL};
+                         uint32_t cell, bitmap *map) {
+    width = (width + maker->gap - 1) / cell + 1;
+    height = (height + maker->gap - 1) / cell + 1;
+    *map = (bitmap){width, height, width / 64 + 2, NULL};
     map->words = LK_NEW(maker->context, maker->arena, uint64_t, (map->height + 2) * map->stride);
     return map->words != NULL;
 }
@@ -120,9 +122,20 @@ static void scatter_probes(lk_stencil *stencil) {
     }
 }
 
+// Sets each cell of `cells` that holds a set texel.
+static void gather_cells(const bitmap *texels, uint32_t cell, const bitmap *cells) {
+    for (uint32_t y = 0; y < texels->height; y++) {
+        for (uint32_t x = 0; x < texels->width; x += cell) {
+            if (row_of(texels, y)[x / 64] >> x % 64 & ((1u << cell) - 1)) {
+                lk_set_bits(row_of(cells, y / cell), x / cell, x / cell + 1);
+            }
+        }
+    }
+}
+
 static const lk_stencil *finish_stencil(const lk_stencil_maker *maker, const bitmap *map) {
     lk_stencil counts = {0};
-    trace(map, maker->gap, &counts);
+    trace(map, maker->gap / maker->cell, &counts);
     size_t size = sizeof(lk_stencil) + counts.run_count * sizeof(lk_stencil_run) +
                   counts.probe_count * sizeof(lk_stencil_probe);
     lk_stencil *stencil = lk_allocate(maker->context, maker->arena, 1, size);
@@ -130,7 +143,7 @@ static const lk_stencil *finish_stencil(const lk_stencil_maker *maker, const bit
         *stencil = (lk_stencil){.width = map->width, .height = map->height};
         stencil->runs = (lk_stencil_run *)(stencil + 1);
         stencil->probes = (lk_stencil_probe *)(stencil->runs + counts.run_count);
-        trace(map, maker->gap, stencil);
+        trace(map, maker->gap / maker->cell, stencil);
         scatter_probes(stencil);
     }
     lk_release(maker->arena, map->words);
@@ -142,7 +155,7 @@ const lk_stencil *lk_box_stencil(lk_stencil_maker *maker, uint32_t width, uint32
     bool small = width < LK_SMALL_BOX && height < LK_SMALL_BOX;
     const lk_stencil **stencil = small ? &maker->small_boxes[width][height] : &large;
     bitmap map;
-    if (!*stencil && start_bitmap(maker, width, height, &map)) {
+    if (!*stencil && start_bitmap(maker, width, height, maker->cell, &map)) {
         for (uint32_t y = 0; y < map.height; y++) {
             lk_set_bits(row_of(&map, y), 0, map.width);
         }
@@ -158,12 +171,25 @@ const lk_stencil *lk_chart_stencil(lk_stencil_maker *maker, const lk_charts *cha
         return lk_box_stencil(maker, chart->width, chart->height);
     }
     bitmap map;
-    if (!start_bitmap(maker, chart->width, chart->height, &map)) {
+    if (!start_bitmap(maker, chart->width, chart->height, 1, &map)) {
         return NULL;
     }
     for (uint32_t i = chart->first; i < chart->first + chart->count; i++) {
-        draw_triangle(&map, &charts->uvs[3 * (size_t)charts->members[i]], maker->gap);
+        lk_xy uvs[3];
+        for (size_t corner = 0; corner < 3; corner++) {
+            uvs[corner] = lk_fitted_corner(charts, chart, 3 * (size_t)charts->members[i] + corner);
+        }
+        draw_triangle(&map, uvs, maker->gap);
     }
     spread_down(&map, maker->gap);
-    return finish_stencil(maker, &map);
+    if (maker->cell == 1) {
+        return finish_stencil(maker, &map);
+    }
+    bitmap cells;
+    if (!start_bitmap(maker, chart->width, chart->height, maker->cell, &cells)) {
+        return NULL;
+    }
+    gather_cells(&map, maker->cell, &cells);
+    lk_release(maker->arena, map.words);
+    return finish_stencil(maker, &cells);
 }

@@ -1,5 +1,6 @@
 // The texels that a chart claims: those it covers, and a gap to the right of and below each.
 // Charts whose stencils do not overlap are therefore a gap apart, diagonally too.
+// A stencil's unit is a cell: a texel, or a block that holds any claimed texel.
 #ifndef LK_ATLAS_STENCIL_H
 #define LK_ATLAS_STENCIL_H
 
@@ -25,15 +26,16 @@ typedef struct lk_stencil {
     lk_stencil_probe *probes;
 } lk_stencil;
 
-// Set the first three fields and zero the rest.
+// Set the first four fields and zero the rest.
 typedef struct lk_stencil_maker {
     lk_context *context;
     lk_arena *arena;
     uint32_t gap;
+    uint32_t cell; // texels along a side
     const lk_stencil *small_boxes[LK_SMALL_BOX][LK_SMALL_BOX];
 } lk_stencil_maker;
 
-// These return NULL on failure.
+// These take sizes in texels, and return NULL on failure.
 const lk_stencil *lk_box_stencil(lk_stencil_maker *maker, uint32_t width, uint32_t height);
 const lk_stencil *lk_chart_stencil(lk_stencil_maker *maker, const lk_charts *charts,
                                    const lk_chart *chart);

@@ -47,7 +47,8 @@ static double longest_edge_of(const lk_scene_mesh *mesh, const lk_scene_instance
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         const lk_scene_primitive *primitive = &mesh->primitives[i];
         for (size_t triangle = 0; triangle < primitive->triangle_count; triangle++) {
-            lk_xyz normal = lk_axes_apply(&normal_axes, lk_area_vector(primitive, triangle));
+            lk_xyz normal =
+                lk_axes_apply(&normal_axes, lk_primitive_area_vector(primitive, triangle));
             if (lk_xyz_length(normal) / 2 < least_area) {
                 continue;
             }
@@ -70,7 +71,7 @@ static double flatness_of(const lk_facing *facing) {
            (facing->area * facing->area);
 }
 
-float lk_choose_texel_size(const lk_scene_data *scene, uint32_t max_atlas_size) {
+float lk_choose_texel_size(const lk_scene_data *scene, uint32_t max_atlas_size, uint32_t gutter) {
     double total = 0;
     double longest = 0;
     double ground = 0;
@@ -78,6 +79,9 @@ float lk_choose_texel_size(const lk_scene_data *scene, uint32_t max_atlas_size) 
     lk_facing *facings = calloc(scene->mesh_count + 1, sizeof *facings);
     for (uint32_t i = 0; i < scene->instance_count; i++) {
         const lk_scene_instance *instance = &scene->instances[i];
+        if (!lk_has_lightmap(instance, &scene->meshes[instance->mesh]) || instance->lod > 0) {
+            continue;
+        }
         lk_facing own = {0};
         lk_facing *facing = facings ? &facings[instance->mesh] : &own;
         if (facing->area == 0) {
@@ -90,8 +94,9 @@ float lk_choose_texel_size(const lk_scene_data *scene, uint32_t max_atlas_size) 
     for (uint32_t i = 0; i < scene->instance_count; i++) {
         const lk_scene_instance *instance = &scene->instances[i];
         double least = LARGE_SHARE * total;
-        if (!facings || lk_instance_area(&facings[instance->mesh], instance) >= least) {
-            const lk_scene_mesh *mesh = &scene->meshes[instance->mesh];
+        const lk_scene_mesh *mesh = &scene->meshes[instance->mesh];
+        if (lk_has_lightmap(instance, mesh) &&
+            (!facings || lk_instance_area(&facings[instance->mesh], instance) >= least)) {
             longest = lk_greater(longest, longest_edge_of(mesh, instance, least));
         }
     }
@@ -103,6 +108,6 @@ float lk_choose_texel_size(const lk_scene_data *scene, uint32_t max_atlas_size) 
     double weighed = rest > 0 ? lk_lesser(total, (1 + GROUND_WEIGHT) * rest) : total;
     double size = lk_greater(size_for_area(weighed), sqrt(total / MOST_TEXELS_WITH_GROUND));
     // Beside the gutters, rounding the sizes of atlases and blocks takes a few texels.
-    double room = (double)max_atlas_size - 5 * LK_GUTTER;
+    double room = (double)max_atlas_size - 2.0 * gutter - 6;
     return (float)nearest_round(size, longest / room);
 }

@@ -11,14 +11,13 @@ enum {
 };
 
 struct lk_scene {
-    lk_arena arena;    // holds this struct and the light rules
+    lk_arena arena;    // holds this struct and the rules
     atomic_int owners; // the caller, and each bake, which needs the document in order to be saved
     lk_gltf gltf;
     uint64_t revision; // counts additions to the document
     lk_arena sky_arena;
     lk_scene_sky sky;
-    lk_light_rule *light_rules;
-    size_t light_rule_count;
+    lk_rules rules[LK_RULE_KINDS];
     // What loading found and took, for the reports of bakes.
     lk_context model_loading, sky_loading;
     double model_seconds, sky_seconds;
@@ -48,8 +47,18 @@ void lk_free_handle(void *handle);
 // Another owner's pointer, to be given to lk_scene_free.
 lk_scene *lk_share_scene(const lk_scene *scene);
 
-// Decodes the scene, with its sky and light settings, into arrays that do not point back into it.
-bool lk_decode_scene(lk_context *context, const lk_scene *scene, lk_scene_data *data);
+// Decodes the scene, with its sky and settings, into arrays that do not point back into it.
+bool lk_decode_scene(lk_context *context, const lk_scene *scene, const lk_bake_desc *desc,
+                     lk_scene_data *data);
+
+// Gives a scene without any light a neutral sky, and warns of that.
+void lk_ensure_light(lk_context *context, lk_scene_data *data);
+
+// Fails for a result of lk_unwrap_scene.
+bool lk_require_light(lk_context *context, const lk_bake *bake);
+
+bool lk_copy_warnings(lk_context *context, lk_arena *arena, const char *const **warnings,
+                      uint32_t *count);
 
 // Adds the sizes and the context's warnings to the report.
 bool lk_complete_report(lk_context *context, lk_bake *bake);

@@ -92,9 +92,19 @@ static bool has_light(const lk_scene_data *scene) {
         lit = !is_black(scene->lights[i].intensity);
     }
     for (uint32_t i = 0; !lit && i < scene->instance_count; i++) {
-        lit = mesh_emits(scene, &scene->meshes[scene->instances[i].mesh]);
+        const lk_scene_instance *instance = &scene->instances[i];
+        lit = instance->settings.role != LK_ROLE_SHADOW_ONLY &&
+              mesh_emits(scene, &scene->meshes[instance->mesh]);
     }
     return lit;
+}
+
+void lk_ensure_light(lk_context *context, lk_scene_data *data) {
+    if (!has_light(data)) {
+        lk_warn(context, "the scene has no light, sky or emission, so it is baked under a white "
+                         "sky of 1 cd/m2; set sky.color or sky.image for another");
+        data->sky = (lk_scene_sky){.color = {1, 1, 1}};
+    }
 }
 
 static void repeat_warnings(lk_context *context, const lk_context *earlier) {
@@ -103,19 +113,18 @@ static void repeat_warnings(lk_context *context, const lk_context *earlier) {
     }
 }
 
-bool lk_decode_scene(lk_context *context, const lk_scene *scene, lk_scene_data *data) {
+bool lk_decode_scene(lk_context *context, const lk_scene *scene, const lk_bake_desc *desc,
+                     lk_scene_data *data) {
     repeat_warnings(context, &scene->model_loading);
     repeat_warnings(context, &scene->sky_loading);
-    if (!lk_gltf_import(context, &scene->gltf, data)) {
+    lk_import_options options = {
+        .defaults = {.uv_mode = desc->uv_mode, .uv_source = desc->uv_source},
+        .node_rules = scene->rules[LK_NODE_RULES]};
+    if (!lk_gltf_import(context, &scene->gltf, &options, data)) {
         return false;
     }
-    lk_apply_light_rules(context, scene->light_rules, scene->light_rule_count, data);
+    lk_apply_light_rules(context, scene->rules[LK_LIGHT_RULES], data);
     data->sky = scene->sky;
-    if (!has_light(data)) {
-        lk_warn(context, "the scene has no light, sky or emission, so it is baked under a white "
-                         "sky of 1 cd/m2; set sky.color or sky.image for another");
-        data->sky = (lk_scene_sky){.color = {1, 1, 1}};
-    }
     lk_hdr_image image = data->sky.image;
     return !image.pixels || copy_image(context, &data->arena, image.pixels, image.width,
                                        image.height, &data->sky.image);

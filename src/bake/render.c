@@ -2,6 +2,7 @@
 #include "bake/progress.h"
 #include "bake/studio.h"
 #include "import/png.h"
+#include "inspect/charts.h"
 #include "store/commit.h"
 
 #include <math.h>
@@ -37,6 +38,10 @@ static bool check_desc(lk_context *context, const lk_render_desc *desc) {
     if (desc->fixed_exposure && !(fabsf(desc->exposure) <= MAX_EXPOSURE)) {
         return lk_fail(context, LK_ERROR_ARGUMENT, "exposure must be from %g to %g stops",
                        -MAX_EXPOSURE, MAX_EXPOSURE);
+    }
+    if ((uint32_t)desc->view > LK_VIEW_CHARTS || desc->lod >= LK_MAX_LODS) {
+        return lk_fail(context, LK_ERROR_ARGUMENT,
+                       "the view must be an lk_view, and lod from 0 to %d", LK_MAX_LODS - 1);
     }
     lk_bake_desc shared = {.device = desc->device, .threads = desc->threads};
     return lk_check_bake_desc(context, &shared);
@@ -108,22 +113,35 @@ static bool shoot(lk_context *context, const lk_baked_scene *view, const lk_shot
     return true;
 }
 
+// The viewpoint is chosen first, so that it is the same in every view.
+static bool change_view(lk_context *context, lk_studio *studio, lk_view view,
+                        lk_baked_scene *scene) {
+    scene->view = view;
+    if (view == LK_VIEW_CHARTS) {
+        scene->chart_names = lk_name_charts(context, &studio->world.arena, &studio->world);
+    }
+    return !lk_failed(context);
+}
+
 static bool render(lk_context *context, const lk_bake *bake, const lk_render_desc *desc,
                    owned_picture *owned) {
     lk_shot shot = {
         .light_only = desc->light_only,
-        .fixed_exposure = desc->fixed_exposure,
-        .exposure = desc->exposure,
+        .fixed_exposure = desc->fixed_exposure || desc->view != LK_VIEW_LIT,
+        .exposure = desc->fixed_exposure ? desc->exposure : 0,
     };
-    if (!check_desc(context, desc) || !choose_size(context, desc, &shot)) {
+    if (!check_desc(context, desc) || !choose_size(context, desc, &shot) ||
+        (desc->view == LK_VIEW_LIT && !lk_require_light(context, bake))) {
         return false;
     }
     context->span = (lk_span){0, 0.2};
     lk_studio studio = {.device = lk_device_open(context, desc->device ? desc->device : "cpu")};
     lk_baked_scene view = lk_view_bake(bake, &studio);
-    bool rendered = studio.device && lk_progress(context, 0) &&
-                    lk_furnish_studio(context, bake, &studio) && aim(context, &view, desc, &shot) &&
-                    shoot(context, &view, &shot, owned);
+    lk_world_options seen = {.use = LK_WORLD_TO_SEE, .lod = desc->lod};
+    bool rendered =
+        studio.device && lk_progress(context, 0) &&
+        lk_furnish_studio(context, bake, seen, &studio) && aim(context, &view, desc, &shot) &&
+        change_view(context, &studio, desc->view, &view) && shoot(context, &view, &shot, owned);
     lk_close_studio(&studio);
     return rendered;
 }
@@ -144,6 +162,41 @@ lk_picture *lk_bake_render(const lk_bake *bake, const lk_render_desc *desc, lk_e
     lk_free_handle(owned);
     lk_finish_call(&context, error);
     return NULL;
+}
+
+static bool draw_atlas(lk_context *context, const lk_bake *bake, uint32_t index,
+                       owned_picture *owned) {
+    if (index >= bake->layout.atlas_count) {
+        return lk_fail(context, LK_ERROR_ARGUMENT,
+                       "there is no atlas %u; the bake has %u, counted from 0", index,
+                       bake->layout.atlas_count);
+    }
+    lk_studio studio = {0};
+    lk_baked_scene view = lk_view_bake(bake, &studio);
+    lk_world_options seen = {.use = LK_WORLD_TO_SEE, .lod = bake->layout.atlases[index].lod};
+    lk_scene_image image = {0};
+    bool drawn = lk_furnish_studio(context, bake, seen, &studio) &&
+                 change_view(context, &studio, LK_VIEW_CHARTS, &view) &&
+                 lk_draw_atlas(context, &view, index, &owned->arena, &image);
+    owned->picture =
+        (lk_picture){.width = image.width, .height = image.height, .pixels = image.pixels};
+    lk_close_studio(&studio);
+    return drawn;
+}
+
+lk_picture *lk_bake_draw_atlas(const lk_bake *bake, uint32_t index, lk_error *error) {
+    lk_context context = {0};
+    owned_picture *owned = NULL;
+    if (lk_require(&context, bake, "bake")) {
+        owned = lk_new_handle(&context, sizeof(owned_picture));
+    }
+    bool drawn = owned && draw_atlas(&context, bake, index, owned);
+    lk_finish_call(&context, error);
+    if (!drawn) {
+        lk_free_handle(owned);
+        return NULL;
+    }
+    return &owned->picture;
 }
 
 bool lk_picture_save(const lk_picture *picture, const char *path, lk_error *error) {

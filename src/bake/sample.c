@@ -25,7 +25,8 @@ bool lk_bake_sample(const lk_bake *bake, const lk_sample_point *points, size_t c
     lk_studio studio = {0};
     if (lk_require(&context, bake, "bake") && count > 0 && lk_require(&context, points, "points") &&
         lk_require(&context, results, "results") && check_points(&context, points, count) &&
-        lk_furnish_studio(&context, bake, &studio)) {
+        lk_require_light(&context, bake) &&
+        lk_furnish_studio(&context, bake, LK_FINEST_TO_SEE, &studio)) {
         lk_baked_scene view = lk_view_bake(bake, &studio);
         lk_read_meter(&context, &view, points, count, results);
     }

@@ -23,17 +23,12 @@ bool lk_settings_load(lk_settings *settings, const char *path, lk_error *error) 
     return lk_finish_call(&context, error);
 }
 
-static size_t length_without_extension(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && !strpbrk(dot, "/\\") ? (size_t)(dot - path) : strlen(path);
-}
-
 bool lk_settings_load_beside(lk_settings *settings, const char *scene_path, lk_error *error) {
     lk_context context = {0};
     if (lk_require(&context, settings, "settings") &&
         lk_require(&context, scene_path, "scene_path")) {
         const char *path = lk_format(&context, &settings->arena, "%.*s.luxkiln.json",
-                                     (int)length_without_extension(scene_path), scene_path);
+                                     (int)lk_length_without_extension(scene_path), scene_path);
         if (path && lk_file_exists(path)) {
             lk_read_settings_file(&context, settings, path);
         }
@@ -50,21 +45,21 @@ bool lk_settings_set(lk_settings *settings, const char *key, const char *text, l
     return lk_finish_call(&context, error);
 }
 
-static bool copy_light_rules(lk_context *context, const lk_settings *settings, lk_scene *scene) {
-    size_t count = settings->light_rule_count;
-    if (count == 0) {
+static bool copy_rules(lk_context *context, const lk_settings *settings, lk_scene *scene,
+                       lk_rule_kind kind) {
+    lk_rules given = settings->rules[kind];
+    if (given.count == 0) {
         return true;
     }
-    lk_light_rule *rules = LK_NEW(context, &scene->arena, lk_light_rule, count);
-    for (size_t i = 0; rules && i < count; i++) {
-        rules[i] = settings->light_rules[i];
-        rules[i].pattern = lk_format(context, &scene->arena, "%s", rules[i].pattern);
+    lk_rule *items = LK_NEW(context, &scene->arena, lk_rule, given.count);
+    for (size_t i = 0; items && i < given.count; i++) {
+        items[i] = given.items[i];
+        items[i].pattern = lk_format(context, &scene->arena, "%s", items[i].pattern);
     }
     if (lk_failed(context)) {
         return false;
     }
-    scene->light_rules = rules;
-    scene->light_rule_count = count;
+    scene->rules[kind] = (lk_rules){items, given.count};
     return true;
 }
 
@@ -77,7 +72,8 @@ bool lk_settings_apply(const lk_settings *settings, lk_scene *scene, lk_bake_des
         if (lk_fill_sky_desc(settings, &sky) && !lk_scene_set_sky(scene, &sky, error)) {
             return false;
         }
-        if (copy_light_rules(&context, settings, scene)) {
+        if (copy_rules(&context, settings, scene, LK_LIGHT_RULES) &&
+            copy_rules(&context, settings, scene, LK_NODE_RULES)) {
             lk_fill_bake_desc(settings, desc);
         }
     }

@@ -2,8 +2,9 @@
 
 #include "import/png.h"
 
-bool lk_furnish_studio(lk_context *context, const lk_bake *bake, lk_studio *studio) {
-    return lk_build_world(context, &bake->scene, &bake->layout, &studio->world) &&
+bool lk_furnish_studio(lk_context *context, const lk_bake *bake, lk_world_options options,
+                       lk_studio *studio) {
+    return lk_build_world(context, &bake->scene, &bake->layout, options, &studio->world) &&
            (!studio->device || lk_device_load_world(studio->device, &studio->world));
 }
 
@@ -21,6 +22,9 @@ lk_baked_scene lk_view_bake(const lk_bake *bake, const lk_studio *studio) {
         .world = &studio->world,
         .scene = &bake->scene,
         .lightmaps = &bake->lightmaps,
+        .mean_light = lk_mean_light(&bake->lightmaps, bake->layout.pixel_count),
+        .view = bake->lightmaps.pixels ? LK_VIEW_LIT : LK_VIEW_DENSITY,
+        .texel_size = bake->layout.texel_size,
     };
 }
 

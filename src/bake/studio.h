@@ -11,7 +11,10 @@ typedef struct lk_studio {
 } lk_studio;
 
 // Builds the world, and loads it on the studio's device if one is open.
-bool lk_furnish_studio(lk_context *context, const lk_bake *bake, lk_studio *studio);
+bool lk_furnish_studio(lk_context *context, const lk_bake *bake, lk_world_options options,
+                       lk_studio *studio);
+
+#define LK_FINEST_TO_SEE ((lk_world_options){.use = LK_WORLD_TO_SEE})
 
 // Safe on a zeroed or half-furnished studio, which is zeroed again.
 void lk_close_studio(lk_studio *studio);

@@ -151,3 +151,8 @@ char *lk_path_beside(lk_context *context, lk_arena *arena, const char *file, con
     }
     return lk_format(context, arena, "%.*s/%s", (int)(slash - file), file, name);
 }
+
+size_t lk_length_without_extension(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && !strpbrk(dot, "/\\") ? (size_t)(dot - path) : strlen(path);
+}

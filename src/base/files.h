@@ -20,6 +20,8 @@ bool lk_write_file(lk_context *context, const char *path, lk_bytes contents);
 // Whether anything has this name, even a folder or a broken link.
 bool lk_file_exists(const char *path);
 
+size_t lk_length_without_extension(const char *path);
+
 // `name` as seen from the folder that holds `file`. An absolute name is returned as it is.
 char *lk_path_beside(lk_context *context, lk_arena *arena, const char *file, const char *name);
 

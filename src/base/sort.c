@@ -81,3 +81,11 @@ bool lk_sort_by_key(lk_context *context, uint64_t *keys, uint32_t *values, size_
     lk_arena_free(&scratch);
     return !lk_failed(context);
 }
+
+size_t lk_run_length(const uint64_t *keys, size_t count) {
+    size_t length = 1;
+    while (length < count && keys[length] == keys[0]) {
+        length++;
+    }
+    return length;
+}

@@ -6,19 +6,44 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-void lk_complain(const char *format, ...) {
+LK_CLI_PRINTF(3, 0)
+static void print_plain_line(FILE *stream, const char *start, const char *format,
+                             va_list arguments) {
     char line[2048];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
     for (char *letter = line; *letter; letter++) {
         if ((unsigned char)*letter < ' ' || *letter == 0x7f) {
             *letter = ' ';
         }
     }
-    fprintf(stderr, "luxkiln: %s\n", line);
+    fprintf(stream, "%s%s\n", start, line);
+}
+
+void lk_print_line(FILE *stream, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_plain_line(stream, "", format, arguments);
+    va_end(arguments);
+}
+
+void lk_complain(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_plain_line(stderr, "luxkiln: ", format, arguments);
+    va_end(arguments);
+}
+
+bool lk_check_ending(const lk_arguments *arguments, int option, const char *ending) {
+    const char *path = arguments->values[option];
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    if (path && (!dot || strcasecmp(dot, ending) != 0)) {
+        lk_complain("%s \"%s\": must be a name that ends in %s", arguments->options[option].flag,
+                    path, ending);
+        return false;
+    }
+    return true;
 }
 
 void lk_complain_of_unknown(const char *kind, const char *word, const char *const *names,

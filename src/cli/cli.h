@@ -4,6 +4,8 @@
 
 #include "luxkiln.h"
 
+#include <stdio.h>
+
 #if defined(__GNUC__)
 #define LK_CLI_PRINTF(string, first) __attribute__((format(printf, string, first)))
 #else
@@ -49,8 +51,8 @@ typedef struct lk_command {
     lk_exit (*run)(const lk_arguments *arguments);
 } lk_command;
 
-extern const lk_command lk_bake_command, lk_render_command, lk_sample_command, lk_devices_command,
-    lk_schema_command;
+extern const lk_command lk_bake_command, lk_unwrap_command, lk_check_command, lk_render_command,
+    lk_sample_command, lk_devices_command, lk_schema_command;
 
 // `words` follow the command's name. Complains if they are wrong.
 bool lk_parse_arguments(const lk_command *command, int count, char **words,
@@ -58,7 +60,10 @@ bool lk_parse_arguments(const lk_command *command, int count, char **words,
 
 void lk_print_command_help(const lk_command *command, const lk_arguments *arguments);
 
-// Prints one line on standard error, with control characters as spaces.
+// Prints one line, with control characters as spaces.
+void lk_print_line(FILE *stream, const char *format, ...) LK_CLI_PRINTF(2, 3);
+
+// The same on standard error, after the program's name.
 void lk_complain(const char *format, ...) LK_CLI_PRINTF(1, 2);
 
 // Complains of an unknown `kind` of word, and suggests the nearest of `names`.
@@ -67,6 +72,10 @@ void lk_complain_of_unknown(const char *kind, const char *word, const char *cons
 
 // Complains of a library error, and gives the exit status that suits it.
 lk_exit lk_exit_for(const lk_error *error);
+
+// An output file is replaced, so a slip must not name some other kind of file. Complains if the
+// option is given with another ending.
+bool lk_check_ending(const lk_arguments *arguments, int option, const char *ending);
 
 // Reads exactly `count` finite numbers with `separator` between them.
 bool lk_parse_numbers(const char *text, char separator, double *numbers, size_t count);

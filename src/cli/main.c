@@ -5,8 +5,8 @@
 #include <string.h>
 
 static const lk_command *const commands[] = {
-    &lk_bake_command,    &lk_render_command, &lk_sample_command,
-    &lk_devices_command, &lk_schema_command,
+    &lk_bake_command,   &lk_unwrap_command,  &lk_check_command,  &lk_render_command,
+    &lk_sample_command, &lk_devices_command, &lk_schema_command,
 };
 
 enum {

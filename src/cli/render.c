@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #define RADIANS_PER_DEGREE 0.017453292519943295
 
@@ -17,6 +16,9 @@ enum {
     FOV,
     EXPOSURE,
     LIGHT_ONLY,
+    VIEW,
+    LOD,
+    ATLAS,
     DEVICE,
     THREADS,
     OPTION_COUNT,
@@ -37,6 +39,11 @@ static const lk_option options[OPTION_COUNT] = {
                   "picture.",
                   NULL},
     [LIGHT_ONLY] = {"--light-only", NULL, "Show the light alone, on white surfaces.", NULL},
+    [VIEW] = {"--view", "VIEW", "lit, density for a square on each texel, or charts. Default: lit.",
+              NULL},
+    [LOD] = {"--lod", "N", "The level of detail to show. Default: 0.", NULL},
+    [ATLAS] = {"--atlas", "N", "Draw the charts of this atlas, from 0, in place of the scene.",
+               NULL},
     [DEVICE] = {"--device", "DEVICE", "auto, cpu, gpu or opencl:N. Default: cpu.", NULL},
     [THREADS] = {"--threads", "N", "How many threads to use. Default: every core.", NULL},
 };
@@ -75,6 +82,29 @@ static bool read_counts(const lk_arguments *arguments, lk_render_desc *desc) {
     return true;
 }
 
+static bool read_index(const lk_arguments *arguments, int option, uint32_t *index) {
+    const char *text = arguments->values[option];
+    double number = 0;
+    uint32_t count = 1;
+    if (text && !(lk_parse_numbers(text, ',', &number, 1) && take_count(number + 1, &count))) {
+        return refuse(arguments, option, "a whole number, 0 or more");
+    }
+    *index = count - 1;
+    return true;
+}
+
+static bool read_view(const lk_arguments *arguments, lk_render_desc *desc) {
+    static const char *const views[] = {
+        [LK_VIEW_LIT] = "lit", [LK_VIEW_DENSITY] = "density", [LK_VIEW_CHARTS] = "charts"};
+    const char *name = arguments->values[VIEW] ? arguments->values[VIEW] : views[LK_VIEW_LIT];
+    for (desc->view = LK_VIEW_LIT; desc->view <= LK_VIEW_CHARTS; desc->view++) {
+        if (strcmp(name, views[desc->view]) == 0) {
+            return read_index(arguments, LOD, &desc->lod);
+        }
+    }
+    return refuse(arguments, VIEW, "lit, density or charts");
+}
+
 static bool read_viewpoint(const lk_arguments *arguments, lk_render_desc *desc) {
     const char *const *values = arguments->values;
     double degrees = 0;
@@ -103,10 +133,8 @@ static bool read_desc(const lk_arguments *arguments, lk_render_desc *desc) {
         lk_complain("-o PNG is missing; see \"luxkiln render --help\"");
         return false;
     }
-    // The file is replaced, so a slip must not name a model or a bake's own manifest.
-    const char *extension = strrchr(arguments->values[OUTPUT], '.');
-    if (!extension || strcasecmp(extension, ".png") != 0) {
-        return refuse(arguments, OUTPUT, "a name that ends in .png");
+    if (!lk_check_ending(arguments, OUTPUT, ".png") || !read_view(arguments, desc)) {
+        return false;
     }
     double exposure = 0;
     if (!read_counts(arguments, desc) || !read_viewpoint(arguments, desc) ||
@@ -132,7 +160,8 @@ static void print_viewpoint(const lk_picture *picture, const char *path) {
 
 static lk_exit run(const lk_arguments *arguments) {
     lk_render_desc desc = {0};
-    if (!read_desc(arguments, &desc)) {
+    uint32_t atlas = 0;
+    if (!read_desc(arguments, &desc) || !read_index(arguments, ATLAS, &atlas)) {
         return LK_EXIT_USAGE;
     }
     lk_error error;
@@ -143,10 +172,12 @@ static lk_exit run(const lk_arguments *arguments) {
     lk_progress_display display = lk_start_progress();
     desc.progress = lk_show_progress;
     desc.progress_user = &display;
-    lk_picture *picture = lk_bake_render(bake, &desc, &error);
+    bool of_atlas = arguments->values[ATLAS] != NULL;
+    lk_picture *picture =
+        of_atlas ? lk_bake_draw_atlas(bake, atlas, &error) : lk_bake_render(bake, &desc, &error);
     lk_end_progress(&display);
     bool saved = picture && lk_picture_save(picture, arguments->values[OUTPUT], &error);
-    if (saved) {
+    if (saved && !of_atlas) {
         print_viewpoint(picture, arguments->values[OUTPUT]);
     }
     lk_picture_free(picture);

@@ -5,9 +5,10 @@
 #include "luxkiln.h"
 
 // For people, on standard error.
-void lk_print_summary(const lk_bake *bake, const char *folder);
+void lk_print_summary(const lk_bake *bake);
 
 // For scripts, on standard output.
-bool lk_print_json_report(const lk_bake *bake, const char *scene, const char *folder);
+bool lk_print_json_report(const lk_bake *bake, const char *scene, const char *output_key,
+                          const char *output);
 
 #endif

@@ -144,3 +144,15 @@ bool lk_device_run(lk_device *device, lk_kernel_id kernel, const lk_params *para
 double lk_device_longest_launch(const lk_device *device) {
     return device->longest_launch;
 }
+
+bool lk_device_cast(lk_device *device, lk_ray *rays, size_t count, lk_hit *hits) {
+    lk_span span = device->context->span;
+    device->context->span.end = span.start;
+    lk_params params = {0};
+    bool cast = lk_device_share(device, LK_ARRAY_rays, rays, count) &&
+                lk_device_share(device, LK_ARRAY_hits, hits, count) &&
+                lk_device_run(device, LK_KERNEL_cast, &params, 0, (uint32_t)count) &&
+                lk_device_fetch(device, LK_ARRAY_hits);
+    device->context->span = span;
+    return cast;
+}

@@ -54,6 +54,9 @@ bool lk_device_fetch(lk_device *device, lk_array_id array);
 bool lk_device_run(lk_device *device, lk_kernel_id kernel, const lk_params *params, uint32_t first,
                    uint32_t count);
 
+// The nearest hit of each ray. Progress stays at the start of the context's span.
+bool lk_device_cast(lk_device *device, lk_ray *rays, size_t count, lk_hit *hits);
+
 // The seconds that the longest GPU launch has taken so far, from being queued to being seen to end.
 // 0 on the CPU, which has none.
 double lk_device_longest_launch(const lk_device *device);

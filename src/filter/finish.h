@@ -2,15 +2,16 @@
 #ifndef LK_FILTER_FINISH_H
 #define LK_FILTER_FINISH_H
 
-#include "world/world.h"
+#include "device/device.h"
 
-// Gives every uncovered pixel within LK_GUTTER of a chart a value from that chart.
+// Gives every uncovered pixel within the world's gutter of a chart a value from that chart.
 bool lk_fill_gutters(lk_context *context, const lk_world *world, lk_lightmaps *lightmaps);
 
 // Makes bilinear look-ups agree on both sides of each seam where the surface is smooth, within and
 // between objects. `touched` has one byte for each pixel, set where other geometry meets the texel:
 // a wall may stand on the seam there, and then the two sides must keep their own light.
-bool lk_stitch_seams(lk_context *context, const lk_world *world, const uint8_t *touched,
-                     lk_lightmaps *lightmaps);
+// `device` has the world loaded.
+bool lk_stitch_seams(lk_context *context, lk_device *device, const lk_world *world,
+                     const uint8_t *touched, lk_lightmaps *lightmaps);
 
 #endif

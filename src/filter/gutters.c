@@ -10,7 +10,7 @@ enum {
     ROWS_PER_JOB = 16,
     LONGEST_RUN = 4,   // texels in line that must agree on a slope
     SHORTEST_RUN = 3,  // in a chart that has no more
-    FAR = 2,           // the distance of every pixel that has no covered neighbour
+    FAR = 255,         // the distance of a pixel that no ring has reached
     SLOPE_STEPS = 512, // in a slope of 1
 };
 
@@ -19,7 +19,7 @@ static const float STEEPEST = 0.24f; // anything steeper is a shadow's edge
 
 typedef struct note {
     int8_t slopes[2]; // change of light for each texel along x and y, as a share of the light
-    uint8_t distance; // to a covered texel: 0, 1 or FAR
+    uint8_t distance; // to a covered texel
 } note;
 
 typedef struct sheet {
@@ -27,6 +27,8 @@ typedef struct sheet {
     float *pixels;
     const float *coverage;
     note *notes;
+    int ring;     // that is being filled
+    bool *filled; // for each pixel
 } sheet;
 
 static bool is_inside(const sheet *s, int32_t x, int32_t y) {
@@ -171,7 +173,7 @@ static void recentre_rims(void *data, size_t begin, size_t end) {
 
 // Fills a pixel from its neighbours one ring further in. Diagonal ones serve only at corners, which
 // keeps a shadow sharp where it crosses the rim.
-static void fill_pixel(const sheet *s, int32_t x, int32_t y, int inner_distance) {
+static bool fill_pixel(const sheet *s, int32_t x, int32_t y, int inner_distance) {
     static const int8_t steps[8][2] = {{-1, 0},  {1, 0},  {0, -1}, {0, 1},
                                        {-1, -1}, {1, -1}, {-1, 1}, {1, 1}};
     lk_vec3 mean = lk_splat(0);
@@ -191,29 +193,32 @@ static void fill_pixel(const sheet *s, int32_t x, int32_t y, int inner_distance)
     if (total > 0) {
         *light_at(s, x, y) = mean;
     }
+    return total > 0;
 }
 
-static void fill_ring(const sheet *s, size_t begin, size_t end, int distance) {
+static void fill_ring(void *data, size_t begin, size_t end) {
+    const sheet *s = data;
+    uint8_t distance = s->ring == 1 ? 1 : FAR;
     for (int32_t y = (int32_t)begin; y < (int32_t)end; y++) {
         for (int32_t x = 0; x < s->width; x++) {
             if (s->notes[index_of(s, x, y)].distance == distance) {
-                fill_pixel(s, x, y, distance - 1);
+                s->filled[index_of(s, x, y)] = fill_pixel(s, x, y, s->ring - 1);
             }
         }
     }
 }
 
-static void fill_inner_ring(void *data, size_t begin, size_t end) {
-    fill_ring(data, begin, end, 1);
-}
-
-static void fill_outer_ring(void *data, size_t begin, size_t end) {
-    _Static_assert(LK_GUTTER == 2, "there is one pass for each ring");
-    fill_ring(data, begin, end, FAR);
+// A step of its own, since other rows read the distances while a ring is filled.
+static void note_ring(void *data, size_t begin, size_t end) {
+    const sheet *s = data;
+    for (size_t i = begin * (size_t)s->width; i < end * (size_t)s->width; i++) {
+        if (s->filled[i] && s->notes[i].distance == FAR) {
+            s->notes[i].distance = (uint8_t)s->ring;
+        }
+    }
 }
 
 bool lk_fill_gutters(lk_context *context, const lk_world *world, lk_lightmaps *lightmaps) {
-    const lk_range_fn passes[] = {take_notes, recentre_rims, fill_inner_ring, fill_outer_ring};
     for (const lk_page *page = world->pages; page < world->pages + world->atlas_count; page++) {
         lk_arena scratch = {0};
         sheet s = {
@@ -222,9 +227,15 @@ bool lk_fill_gutters(lk_context *context, const lk_world *world, lk_lightmaps *l
             .pixels = lightmaps->pixels + 3 * (size_t)page->first_pixel,
             .coverage = lightmaps->coverage + page->first_pixel,
             .notes = LK_NEW(context, &scratch, note, (size_t)page->width * page->height),
+            .filled = LK_NEW(context, &scratch, bool, (size_t)page->width * page->height),
         };
-        for (size_t i = 0; i < LK_COUNT_OF(passes); i++) {
-            lk_parallel_for(context, page->height, ROWS_PER_JOB, passes[i], &s);
+        lk_parallel_for(context, page->height, ROWS_PER_JOB, take_notes, &s);
+        lk_parallel_for(context, page->height, ROWS_PER_JOB, recentre_rims, &s);
+        for (s.ring = 1; s.ring <= (int)world->gutter; s.ring++) {
+            lk_parallel_for(context, page->height, ROWS_PER_JOB, fill_ring, &s);
+            if (s.ring > 1 && s.ring < (int)world->gutter) {
+                lk_parallel_for(context, page->height, ROWS_PER_JOB, note_ring, &s);
+            }
         }
         lk_arena_free(&scratch);
     }

@@ -48,7 +48,7 @@ static lk_vec3 look_along(const lk_data *data, uint32_t edge, float t, lk_vec2 *
 bool lk_make_seam(const lk_world *world, const lk_edge_pair *pair, lk_seam *seam) {
     lk_data data = lk_world_data(world);
     const uint32_t *edges = pair->edges;
-    *seam = (lk_seam){{{.triangle = edges[0] / 3}, {.triangle = edges[1] / 3}}};
+    *seam = (lk_seam){.sides = {{.triangle = edges[0] / 3}, {.triangle = edges[1] / 3}}};
     bool apart = world->surfaces[edges[0] / 3].atlas != world->surfaces[edges[1] / 3].atlas;
     for (int end = 0; end < 2; end++) {
         lk_vec2 *here = &seam->sides[0].ends[end];
@@ -57,6 +57,7 @@ bool lk_make_seam(const lk_world *world, const lk_edge_pair *pair, lk_seam *seam
                    look_along(&data, edges[1], pair->places[1][end], there)) < SMOOTH_COSINE) {
             return false;
         }
+        seam->ends[end] = lk_point_on_edge(world, edges[0], pair->places[0][end]);
         apart = apart || lk_atlas_distance(*here, *there) > SAME_PLACE;
     }
     return apart;

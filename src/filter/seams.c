@@ -223,7 +223,7 @@ static void enter_block(void *data, size_t begin, size_t end) {
     bool inner[3 * BLOCK_TRIANGLES] = {0};
     mark_inner_edges(f->world, first, count, inner);
     for (uint32_t i = 0; i < count; i++) {
-        if (!inner[i]) {
+        if (!inner[i] && lk_is_mapped(&f->world->surfaces[(first + i) / 3])) {
             enter_edge(f, &f->piles[begin / BLOCK_TRIANGLES], first + i);
         }
     }

@@ -33,6 +33,8 @@ static bool check_vertices(lk_context *context, const lk_primitive_desc *desc) {
            lk_check_floats(context, "positions", desc->positions, count * 3, anywhere) &&
            (!desc->normals || check_normals(context, desc->normals, count)) &&
            (!desc->uvs || lk_check_floats(context, "uvs", desc->uvs, count * 2, LK_ANY_FLOAT)) &&
+           (!desc->lightmap_uvs || lk_check_floats(context, "lightmap_uvs", desc->lightmap_uvs,
+                                                   count * 2, LK_ANY_FLOAT)) &&
            (!desc->colors ||
             lk_check_floats(context, "colors", desc->colors, count * 4, LK_ZERO_TO_ONE));
 }
@@ -149,9 +151,12 @@ static json_t *add_attributes(lk_context *context, lk_gltf *gltf, const lk_primi
         json_int_t normals = add_normals(context, gltf, desc);
         lk_set_member(context, attributes, "NORMAL", json_integer(normals));
     }
-    if (desc->uvs) {
-        stored_array uvs = add_accessor(context, gltf, desc->uvs, desc->vertex_count, 2);
-        lk_set_member(context, attributes, "TEXCOORD_0", json_integer(uvs.accessor));
+    // glTF allows no gap in the sets, so lightmap UVs stand in for missing texture UVs.
+    const float *sets[] = {desc->uvs ? desc->uvs : desc->lightmap_uvs, desc->lightmap_uvs};
+    for (size_t set = 0; set < LK_COUNT_OF(sets) && sets[set]; set++) {
+        stored_array uvs = add_accessor(context, gltf, sets[set], desc->vertex_count, 2);
+        lk_set_member(context, attributes, lk_name_uv_set((uint32_t)set).text,
+                      json_integer(uvs.accessor));
     }
     if (desc->colors) {
         stored_array colors = add_accessor(context, gltf, desc->colors, desc->vertex_count, 4);

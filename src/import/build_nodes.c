@@ -70,10 +70,18 @@ bool lk_gltf_add_node(lk_context *context, lk_gltf *gltf, const lk_node_desc *de
         !lk_check_id(context, gltf, "mesh", "meshes", desc->mesh.number)) {
         return lk_blame_desc(context, "node", desc->name);
     }
+    json_t *settings = lk_pack_node_settings(context, &desc->settings);
+    if (!settings) {
+        return lk_blame_desc(context, "node", desc->name);
+    }
     // No single node can shear, but a turned node inside a stretched one can.
     bool shears = inner.rotation[0] != 0 || inner.rotation[1] != 0 || inner.rotation[2] != 0;
     json_t *node = make_node(desc->name, shears ? &inner : &outer);
     lk_set_member(context, node, "mesh", json_integer(desc->mesh.number - 1));
+    if (json_object_size(settings) > 0) {
+        lk_set_member(context, node, "extras", json_pack("{sO}", "luxkiln", settings));
+    }
+    json_decref(settings);
     json_int_t index = 0;
     if (shears) {
         index = lk_append_item(context, gltf->root, "nodes", node);

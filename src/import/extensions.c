@@ -3,8 +3,13 @@
 #include <string.h>
 
 static const char *const supported[] = {
-    "EXT_mesh_gpu_instancing",    "KHR_lights_punctual",   "KHR_materials_emissive_strength",
-    "KHR_materials_transmission", "KHR_mesh_quantization", "KHR_texture_transform",
+    "EXT_mesh_gpu_instancing",
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_transmission",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+    "MSFT_lod",
 };
 
 // These leave the diffuse light of the default scene as it is.

@@ -161,3 +161,9 @@ bool lk_blame_item(lk_context *context, const char *noun, const json_t *item, in
     snprintf(culprit, sizeof culprit, "%s %" PRId64, noun, index);
     return lk_blame(context, culprit);
 }
+
+lk_uv_set_name lk_name_uv_set(uint32_t set) {
+    lk_uv_set_name name;
+    snprintf(name.text, sizeof name.text, "TEXCOORD_%u", set);
+    return name;
+}

@@ -59,6 +59,13 @@ size_t lk_list_size(const json_t *owner, const char *list);
 // An item's name, or "".
 const char *lk_item_name(const json_t *item);
 
+typedef struct lk_uv_set_name {
+    char text[24];
+} lk_uv_set_name;
+
+// TEXCOORD_`set`.
+lk_uv_set_name lk_name_uv_set(uint32_t set);
+
 // Puts "mesh 'stairs': " before the error, and returns false.
 bool lk_blame_named(lk_context *context, const char *noun, const char *name);
 

@@ -3,7 +3,7 @@
 #define LK_IMPORT_GLTF_H
 
 #include "base/files.h"
-#include "scene/scene.h"
+#include "scene/settings.h"
 
 #include <jansson.h>
 
@@ -52,8 +52,17 @@ float *lk_gltf_read_floats(lk_context *context, lk_arena *arena, const lk_gltf *
 bool lk_gltf_read_image(lk_context *context, lk_arena *arena, const lk_gltf *gltf, size_t index,
                         lk_bytes *contents);
 
+typedef struct lk_import_options {
+    lk_node_settings defaults;
+    lk_rules node_rules;
+    // For the model of a bake: the role of each of its nodes, in place of all other settings.
+    const lk_role *roles;
+} lk_import_options;
+
 // Decodes the default scene. The sky is left black. The result does not point into `gltf`, and
-// primitives may share vertex arrays. Free the scene's arena after a failure too.
-bool lk_gltf_import(lk_context *context, const lk_gltf *gltf, lk_scene_data *scene);
+// primitives may share vertex arrays. `options` may be NULL. Free the scene's arena after a failure
+// too.
+bool lk_gltf_import(lk_context *context, const lk_gltf *gltf, const lk_import_options *options,
+                    lk_scene_data *scene);
 
 #endif

@@ -13,6 +13,8 @@ typedef struct node_links {
     uint32_t checked_from;        // 1 + the node whose walk to its root first passed here
     const lk_placed_node *placed; // NULL until then
     bool is_root_of_scene, animated;
+    uint8_t lod, lod_count;         // from MSFT_lod; a count of 0: it is no level
+    const lk_placed_node *replaces; // for a level outside the scene's trees, once it is pushed
 } node_links;
 
 typedef struct forest {
@@ -106,6 +108,57 @@ static bool read_animations(forest *trees) {
     return true;
 }
 
+static const json_t *coarser_levels(lk_context *context, const json_t *node) {
+    return lk_array_field(context, lk_extension_field(context, node, "MSFT_lod"), "ids");
+}
+
+static bool mark_levels(forest *trees, uint32_t finest) {
+    const json_t *ids = coarser_levels(trees->context, json_array_get(trees->nodes, finest));
+    size_t count = json_array_size(ids) + 1;
+    if (count > LK_MAX_LODS) {
+        return LK_REFUSE(trees->context, "it has %zu levels of detail; the limit is %d", count,
+                         LK_MAX_LODS);
+    }
+    for (size_t lod = 0; count > 1 && lod < count; lod++) {
+        uint32_t node =
+            lod == 0 ? finest
+                     : node_reference(trees, json_array_get(ids, lod - 1), "a level of detail");
+        if (node == NO_NODE) {
+            return false;
+        }
+        if (trees->links[node].lod_count > 0) {
+            return LK_REFUSE(
+                trees->context,
+                "MSFT_lod uses node %u more than once, but it can have only one lightmap", node);
+        }
+        trees->links[node].lod = (uint8_t)lod;
+        trees->links[node].lod_count = (uint8_t)count;
+    }
+    return !lk_failed(trees->context);
+}
+
+static bool read_levels(forest *trees) {
+    for (uint32_t i = 0; i < trees->count; i++) {
+        if (!mark_levels(trees, i)) {
+            return blame_node(trees, i);
+        }
+    }
+    return true;
+}
+
+// Coarser levels are usually in no scene. They stand where the finest does, under its parent.
+static void push_levels(forest *trees, const lk_placed_node *finest) {
+    const json_t *ids = coarser_levels(trees->context, finest->json);
+    for (size_t i = json_array_size(ids); i-- > 0;) {
+        uint32_t node = node_reference(trees, json_array_get(ids, i), "a level of detail");
+        node_links *links = &trees->links[node];
+        if (links->parent == NO_NODE && !links->is_root_of_scene) {
+            links->replaces = finest;
+            trees->stack[trees->stack_size++] = node;
+        }
+    }
+}
+
 // Nodes are pushed last to first throughout, so that they come off the stack in the file's order.
 static bool push_scene_roots(forest *trees, const json_t *scene) {
     const json_t *roots = lk_array_field(trees->context, scene, "nodes");
@@ -127,7 +180,8 @@ static bool push_scene_roots(forest *trees, const json_t *scene) {
 static bool push_roots(forest *trees) {
     if (lk_list_size(trees->root, "scenes") == 0) {
         for (uint32_t node = trees->count; node-- > 0;) {
-            if (trees->links[node].parent == NO_NODE) {
+            if (trees->links[node].parent == NO_NODE && trees->links[node].lod == 0) {
+                trees->links[node].is_root_of_scene = true;
                 trees->stack[trees->stack_size++] = node;
             }
         }
@@ -160,17 +214,27 @@ static bool place_node(forest *trees, uint32_t index, lk_placed_node *node) {
         .json = json_array_get(trees->nodes, index),
         .index = index,
         .animated = links->animated,
+        .has_own_lod = links->lod_count > 0,
+        .lod = links->lod,
+        .replaced_at = links->lod + 1 < links->lod_count ? links->lod + 1 : 0,
     };
     if (!read_local_transform(trees->context, node->json, &node->to_world) ||
         lk_failed(trees->context)) {
         return blame_node(trees, index);
     }
-    if (links->parent != NO_NODE) {
-        const lk_placed_node *parent = trees->links[links->parent].placed;
-        node->to_world = lk_affine_product(&parent->to_world, &node->to_world);
-        node->animated |= parent->animated;
+    if (links->replaces) {
+        node->parent = links->replaces->parent;
+        node->replaces = links->replaces;
+        node->animated |= links->replaces->animated;
+    } else if (links->parent != NO_NODE) {
+        node->parent = trees->links[links->parent].placed;
+    }
+    if (node->parent) {
+        node->to_world = lk_affine_product(&node->parent->to_world, &node->to_world);
+        node->animated |= node->parent->animated;
     }
     links->placed = node;
+    push_levels(trees, node);
     const json_t *children = json_object_get(node->json, "children");
     for (size_t i = json_array_size(children); i-- > 0;) {
         uint32_t child = node_reference(trees, json_array_get(children, i), "a child");
@@ -188,7 +252,7 @@ bool lk_import_hierarchy(lk_importer *importer) {
     trees.stack = LK_NEW(context, &importer->scratch, uint32_t, trees.count);
     importer->nodes = LK_NEW(context, &importer->scratch, lk_placed_node, trees.count);
     if (lk_failed(context) || !link_nodes(&trees) || !check_for_cycles(&trees) ||
-        !read_animations(&trees) || !push_roots(&trees)) {
+        !read_animations(&trees) || !read_levels(&trees) || !push_roots(&trees)) {
         return false;
     }
     while (trees.stack_size > 0) {

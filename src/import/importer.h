@@ -12,6 +12,11 @@ typedef struct lk_placed_node {
     uint32_t index;
     bool animated; // it or a node above it moves
     lk_affine to_world;
+    const struct lk_placed_node *parent;   // or NULL
+    const struct lk_placed_node *replaces; // the finest level, if MSFT_lod alone brings it in
+    lk_node_settings settings;
+    bool has_own_lod;         // the next two are not merely its parent's
+    uint8_t lod, replaced_at; // as in lk_scene_instance
 } lk_placed_node;
 
 // Which UVs a texture reads, and what KHR_texture_transform does to them.
@@ -29,6 +34,7 @@ typedef struct lk_material_use {
 typedef struct lk_importer {
     lk_context *context;
     const lk_gltf *gltf;
+    lk_import_options options;
     lk_scene_data *scene;
     lk_arena scratch;
 
@@ -40,10 +46,13 @@ typedef struct lk_importer {
 
 // In this order.
 bool lk_import_hierarchy(lk_importer *importer);
+bool lk_import_lods(lk_importer *importer);
+bool lk_import_node_settings(lk_importer *importer);
 bool lk_import_materials(lk_importer *importer);
 bool lk_import_instances(lk_importer *importer);
 bool lk_import_meshes(lk_importer *importer);
 bool lk_finish_instances(lk_importer *importer);
+bool lk_import_uv_sources(lk_importer *importer);
 bool lk_import_lights(lk_importer *importer);
 bool lk_import_cameras(lk_importer *importer);
 bool lk_import_textures(lk_importer *importer);

@@ -69,6 +69,10 @@ static bool count_node(lk_importer *importer, const lk_placed_node *node, census
         }
         return !lk_failed(context);
     }
+    if (node->settings.role == LK_ROLE_IGNORED) {
+        importer->scene->ignored_nodes[importer->scene->ignored_count++] = node->index;
+        return true;
+    }
     use->mesh = mesh;
     importer->mesh_is_used[mesh] = true;
     if (!count_copies(importer, node->json, use)) {
@@ -84,6 +88,8 @@ static bool take_census(lk_importer *importer, census *counts) {
     const json_t *meshes = json_object_get(importer->gltf->root, "meshes");
     importer->mesh_is_used = LK_NEW(context, &importer->scratch, bool, json_array_size(meshes));
     counts->mesh_is_morphed = LK_NEW(context, &importer->scratch, bool, json_array_size(meshes));
+    importer->scene->ignored_nodes =
+        LK_NEW(context, &importer->scene->arena, uint32_t, importer->node_count);
     counts->uses = LK_NEW(context, &importer->scratch, mesh_use, importer->node_count);
     if (lk_failed(context)) {
         return false;
@@ -141,6 +147,9 @@ static bool add_instances(lk_importer *importer, lk_arena *arena, const lk_place
             .mesh = (uint32_t)use->mesh,
             .node = node->index,
             .number = number,
+            .settings = node->settings,
+            .lod = node->lod,
+            .replaced_at = node->replaced_at,
         };
         memcpy(instance.matrix, to_world.rows, sizeof instance.matrix);
         importer->scene->instances[importer->scene->instance_count++] = instance;

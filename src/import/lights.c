@@ -140,7 +140,8 @@ bool lk_import_lights(lk_importer *importer) {
     for (size_t i = 0; i < importer->node_count; i++) {
         const lk_placed_node *node = &importer->nodes[i];
         const json_t *use = lk_extension_field(context, node->json, extension);
-        if (use) {
+        // A coarser level of detail would shine a second time.
+        if (use && node->lod == 0 && node->settings.role != LK_ROLE_IGNORED) {
             import_light(importer, library, node, use);
             animated += node->animated;
         }

@@ -9,6 +9,8 @@
 #include <math.h>
 #include <stdio.h>
 
+static const float CLEAR = 0.25f; // the share of light that a clear surface stops, at most
+
 // What one accessor has been decoded to. Some exporters give all primitives one vertex buffer.
 typedef struct decoded_accessor {
     float *floats;
@@ -211,6 +213,12 @@ static bool choose_material(mesh_reader *reader, const json_t *json, uint32_t *m
     return !lk_failed(reader->context);
 }
 
+// A lightmap would hardly show on such a surface. A texture can only make it clearer.
+static bool is_clear(const lk_scene_material *material) {
+    float presence = material->alpha_mode == LK_SCENE_BLEND ? material->base_color[3] : 1;
+    return presence * (1 - material->transmission) <= CLEAR;
+}
+
 static bool read_primitive(mesh_reader *reader, lk_arena *scratch, const primitive_outline *outline,
                            lk_scene_primitive *primitive) {
     if (!choose_material(reader, outline->json, &primitive->material)) {
@@ -218,6 +226,7 @@ static bool read_primitive(mesh_reader *reader, lk_arena *scratch, const primiti
     }
     const lk_scene_material *material = &reader->importer->scene->materials[primitive->material];
     const lk_material_use *use = &reader->importer->materials[primitive->material];
+    primitive->is_clear = is_clear(material);
     primitive->positions = read_attribute(reader, outline, "POSITION", 3);
     primitive->normals = read_attribute(reader, outline, "NORMAL", 3);
     primitive->colors = read_colors(reader, scratch, outline);

@@ -15,7 +15,14 @@ typedef struct lk_baked_scene {
     const lk_world *world;
     const lk_scene_data *scene;
     const lk_lightmaps *lightmaps;
+    lk_vec3 mean_light; // for surfaces without a lightmap
+    lk_view view;
+    float texel_size;            // that LK_VIEW_DENSITY compares with
+    const uint32_t *chart_names; // for LK_VIEW_CHARTS
 } lk_baked_scene;
+
+// Of the lit pixels, from a sample of them.
+lk_vec3 lk_mean_light(const lk_lightmaps *lightmaps, size_t pixel_count);
 
 // The scene's first camera. Without one: a view at eye height from inside a room or level, or a
 // three-quarter view from outside. `aspect` is the picture's width over its height.

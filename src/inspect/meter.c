@@ -127,6 +127,9 @@ static void offer_below(const meter *m, const prism *p, uint32_t triangle, size_
 static void offer_triangles(void *data, size_t begin, size_t end) {
     const meter *m = data;
     for (size_t triangle = begin; triangle < end; triangle++) {
+        if (!lk_is_mapped(&m->bake->world->surfaces[triangle])) {
+            continue;
+        }
         const lk_vec3 *c = m->bake->world->triangles[triangle].corners;
         box bounds = {lk_lower(c[0], lk_lower(c[1], c[2])), lk_upper(c[0], lk_upper(c[1], c[2]))};
         prism p = {.corners = c,

@@ -1,11 +1,13 @@
 #include "inspect/shade.h"
 
 #include "base/jobs.h"
+#include "inspect/charts.h"
 #include "kernel/panorama.h"
 #include "kernel/surface.h"
 
 enum {
     MAX_LAYERS = 64,
+    MEAN_SAMPLES = 4096,
 };
 
 // A ray ends when less than this share of what lies further on would reach the eye.
@@ -47,8 +49,28 @@ static lk_vec3 read_bilinear(lk_hdr_image image, lk_vec2 point, bool repeats_acr
                   y - (float)top);
 }
 
+// The brightest pixels count less, or a few sunlit ones would outshine a whole room.
+lk_vec3 lk_mean_light(const lk_lightmaps *lightmaps, size_t pixel_count) {
+    const lk_vec3 *pixels = (const lk_vec3 *)lightmaps->pixels;
+    lk_vec3 hue = lk_splat(0);
+    double logarithms = 0;
+    double count = 0;
+    for (size_t i = 0; pixels && i < pixel_count; i += pixel_count / MEAN_SAMPLES | 1) {
+        float brightness = lk_brightness(pixels[i]);
+        if (brightness > 1e-30f) {
+            hue = lk_add_scaled(hue, pixels[i], 1 / brightness);
+            logarithms += logf(brightness);
+            count++;
+        }
+    }
+    return count > 0 ? lk_scale(hue, (float)(exp(logarithms / count) / count)) : hue;
+}
+
 lk_vec3 lk_lightmap_at(const lk_baked_scene *bake, uint32_t triangle, float u, float v) {
     const lk_surface *surface = &bake->world->surfaces[triangle];
+    if (!lk_is_mapped(surface)) {
+        return bake->mean_light;
+    }
     lk_page page = bake->world->pages[surface->atlas];
     lk_hdr_image atlas = {page.width, page.height,
                           &bake->lightmaps->pixels[3 * (size_t)page.first_pixel]};
@@ -72,6 +94,11 @@ static lk_vec3 draw_surface(const layer *l, lk_hit hit, lk_vec3 weight, lk_sight
     if (hit.back && !(material->flags & LK_MATERIAL_DOUBLE_SIDED)) {
         return lk_splat(1);
     }
+    sight->only_sky = false;
+    if (l->bake->view != LK_VIEW_LIT) {
+        sight->luminance = lk_layout_color_at(l->bake, hit.triangle, hit.u, hit.v);
+        return lk_splat(0);
+    }
     lk_response response = lk_response_at(&l->data, hit.triangle, hit.u, hit.v);
     if (l->light_only) {
         response.reflected = lk_splat(response.presence * (1 - material->transmission));
@@ -81,7 +108,6 @@ static lk_vec3 draw_surface(const layer *l, lk_hit hit, lk_vec3 weight, lk_sight
         light = lk_add(light, lk_emission_at(&l->data, hit.triangle, hit.u, hit.v));
     }
     sight->luminance = lk_add(sight->luminance, lk_mul(weight, light));
-    sight->only_sky = false;
     return response.passed;
 }
 
@@ -98,7 +124,9 @@ static void draw_layer(void *data, size_t begin, size_t end) {
         }
         lk_sight *sight = &l->sights[p->sight];
         if (missed) {
-            lk_vec3 sky = sky_towards(&l->bake->scene->sky, l->rays[i].direction);
+            lk_vec3 sky = l->bake->view == LK_VIEW_LIT
+                              ? sky_towards(&l->bake->scene->sky, l->rays[i].direction)
+                              : lk_splat(0);
             sight->luminance = lk_add(sight->luminance, lk_mul(p->weight, sky));
             p->weight = lk_splat(0);
         } else {
@@ -120,19 +148,6 @@ static size_t keep_going(const layer *l, size_t count) {
     return kept;
 }
 
-bool lk_cast_rays(lk_context *context, lk_device *device, lk_ray *rays, size_t count,
-                  lk_hit *hits) {
-    lk_span span = context->span;
-    context->span.end = span.start;
-    lk_params params = {0};
-    bool cast = lk_device_share(device, LK_ARRAY_rays, rays, count) &&
-                lk_device_share(device, LK_ARRAY_hits, hits, count) &&
-                lk_device_run(device, LK_KERNEL_cast, &params, 0, (uint32_t)count) &&
-                lk_device_fetch(device, LK_ARRAY_hits);
-    context->span = span;
-    return cast;
-}
-
 bool lk_look_along(lk_context *context, const lk_baked_scene *bake, bool light_only, lk_ray *rays,
                    size_t count, lk_sight *sights) {
     lk_arena scratch = {0};
@@ -146,7 +161,7 @@ bool lk_look_along(lk_context *context, const lk_baked_scene *bake, bool light_o
     bool going = l.hits && l.paths;
     for (int depth = 0; going && count > 0 && depth < MAX_LAYERS; depth++) {
         l.is_first = depth == 0;
-        going = lk_cast_rays(context, bake->device, rays, count, l.hits) &&
+        going = lk_device_cast(bake->device, rays, count, l.hits) &&
                 lk_parallel_for(context, count, 1024, draw_layer, &l);
         count = going ? keep_going(&l, count) : 0;
     }

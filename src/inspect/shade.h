@@ -19,9 +19,6 @@ static inline lk_ray lk_endless_ray(lk_vec3 origin, lk_vec3 direction) {
 // The bilinear lightmap at a point of a triangle: irradiance / π.
 lk_vec3 lk_lightmap_at(const lk_baked_scene *bake, uint32_t triangle, float u, float v);
 
-// The nearest hit of each ray. Progress stays at the start of the context's span.
-bool lk_cast_rays(lk_context *context, lk_device *device, lk_ray *rays, size_t count, lk_hit *hits);
-
 // Follows rays of unit direction through all that is culled or see-through. Overwrites `rays`.
 bool lk_look_along(lk_context *context, const lk_baked_scene *bake, bool light_only, lk_ray *rays,
                    size_t count, lk_sight *sights);

@@ -58,12 +58,12 @@ static lk_vec3 point_within(const lk_world *world, int number) {
     return lk_add(world->low, lk_mul(share, lk_sub(world->high, world->low)));
 }
 
-static bool find_spots(lk_context *context, const lk_baked_scene *bake, survey *s) {
+static bool find_spots(const lk_baked_scene *bake, survey *s) {
     const lk_world *world = bake->world;
     for (int i = 0; i < DROPS; i++) {
         s->rays[i] = lk_endless_ray(point_within(world, i), lk_vec(0, -1, 0));
     }
-    if (!lk_cast_rays(context, bake->device, s->rays, DROPS, s->hits)) {
+    if (!lk_device_cast(bake->device, s->rays, DROPS, s->hits)) {
         return false;
     }
     lk_data data = lk_world_data(world);
@@ -196,7 +196,7 @@ bool lk_choose_viewpoint(lk_context *context, const lk_baked_scene *bake, float 
     lk_arena scratch = {0};
     survey *s = LK_NEW(context, &scratch, survey, 1);
     viewpoint best = {0};
-    bool chosen = s && find_spots(context, bake, s) && look_around(context, bake, s) &&
+    bool chosen = s && find_spots(bake, s) && look_around(context, bake, s) &&
                   (best_inside(s, &best) || best_outside(context, bake, aspect, s, &best));
     lk_arena_free(&scratch);
     const double *origin = bake->world->origin;

@@ -12,10 +12,13 @@ enum {
     LK_ALBEDO_SAMPLES = 4,
 };
 
-// The mean of what a texel reflects where it has no hole. A texel that seems to be all holes gets
-// 0, and so no cache entry.
+// The mean of what a texel reflects where it has no hole. A texel that seems to be all holes keeps
+// its 0, and so gets no cache entry. So does one that no ray can meet.
 LK_FUNCTION void lk_kernel_albedo(const lk_data *data, uint32_t index) {
     lk_texel texel = data->texels[index];
+    if (data->sites[texel.first_site].triangle >= data->params.traced_count) {
+        return;
+    }
     bool plain = texel.site_count == 1 &&
                  data->shadings[data->sites[texel.first_site].triangle].paint == LK_NONE;
     uint32_t count = plain ? 1 : LK_ALBEDO_SAMPLES;

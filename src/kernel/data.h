@@ -54,17 +54,25 @@
     X(lk_light_sight, sights)                                                                      \
     X(lk_finished, finished) /* twice for each texel: steps read one copy and write the other */
 
+#define LK_SEARCH_ARRAYS(X)                                                                        \
+    X(uint32_t, suspects)  /* for each triangle: its chart's place in `sightings`, or LK_NONE */   \
+    X(uint32_t, sightings) /* above 0 once a chart is known to show */                             \
+    X(lk_beacon, beacons)
+
 #define LK_ARRAYS(X)                                                                               \
     LK_WORLD_ARRAYS(X)                                                                             \
     LK_LIGHT_ARRAYS(X)                                                                             \
     LK_TEXEL_ARRAYS(X)                                                                             \
     LK_SOLVER_ARRAYS(X)                                                                            \
+    LK_SEARCH_ARRAYS(X)                                                                            \
     X(lk_ray, rays)                                                                                \
     X(lk_hit, hits)
 
 // Each name stands for `void lk_kernel_NAME(const lk_data *data, uint32_t item)` in kernels.h.
 #define LK_KERNELS(X)                                                                              \
     X(cast)                                                                                        \
+    X(vet_beacon)                                                                                  \
+    X(search)                                                                                      \
     X(survey)                                                                                      \
     X(join)                                                                                        \
     X(link)                                                                                        \
@@ -109,6 +117,9 @@ typedef enum lk_repair_step {
 // The values that one run of a kernel shares.
 typedef struct lk_params {
     float texel_size;
+    float longest_step;    // metres; no true texel is this wide
+    uint32_t traced_count; // the triangles after these are ghosts
+    uint32_t beacon_count;
     uint32_t texel_count;
     lk_lighting lighting;
 

@@ -20,6 +20,11 @@ typedef struct lk_surface {
 } lk_surface;
 LK_CHECK_SIZE(lk_surface, 32);
 
+// The corners of a triangle without a lightmap are all zero.
+LK_FUNCTION bool lk_is_mapped(LK_GLOBAL const lk_surface *surface) {
+    return surface->texels[0].x != 0.0f;
+}
+
 typedef struct lk_shading {
     uint32_t normals[3]; // lk_pack_direction
     uint32_t paint;      // LK_NONE if the material's factors say it all
@@ -54,6 +59,7 @@ enum {
     LK_MATERIAL_BLENDED = 4,
     LK_MATERIAL_SHEER = 8, // blended or transmissive: light may pass where there is no hole
     LK_MATERIAL_EMISSIVE = 16,
+    LK_MATERIAL_BLACK = 32, // it reflects nothing, whatever its colour
 };
 
 typedef struct lk_material {

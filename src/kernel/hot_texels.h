@@ -28,16 +28,6 @@ LK_FUNCTION lk_vec3 lk_hot_excess(const lk_data *data, uint32_t index) {
     return lk_scale(light, hot ? 1.0f - data->params.hot_light / lk_brightness(light) : 0.0f);
 }
 
-// In m². Texels of scaled instances are not of the nominal size.
-LK_FUNCTION float lk_true_area(const lk_data *data, uint32_t index) {
-    uint32_t triangle = data->sites[data->texels[index].first_site].triangle;
-    lk_texel_steps steps = lk_texel_steps_on(data, triangle);
-    float share = fabsf(steps.across.x * steps.down.y - steps.across.y * steps.down.x);
-    float whole = lk_length(lk_area_vector(data, triangle)) * share;
-    // Rounding can stretch the mapping of a sliver without bound.
-    return data->nodes[index].area * lk_min(whole, lk_square(4.0f * data->params.texel_size));
-}
-
 // From nearby a texel is no point, but there gather rays hit it often. So they bring the share of
 // its excess that is not aimed at.
 LK_FUNCTION float lk_aimed_share_of_excess(const lk_data *data, float distance) {
@@ -59,7 +49,7 @@ LK_FUNCTION lk_light_sample lk_sample_hot_texel(const lk_data *data, lk_pick pic
     lk_vec3 toward = lk_normalize(way);
     float cosines = lk_max(lk_dot(point->normal, toward), 0.0f) *
                     lk_max(-lk_dot(lk_unpack_facing(source.normal), toward), 0.0f);
-    float area = lk_true_area(data, pick.light);
+    float area = source.area * lk_square(data->params.texel_size);
     float form_factor = cosines * area / lk_max(LK_PI * lk_dot(way, way), area + 1e-30f);
     lk_vec3 luminance = lk_scale(lk_reflected_excess(data, pick.light),
                                  lk_aimed_share_of_excess(data, lk_length(way)));

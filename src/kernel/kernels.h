@@ -5,6 +5,7 @@
 #include "kernel/denoise.h"
 #include "kernel/gather.h"
 #include "kernel/gather_plans.h"
+#include "kernel/hiding.h"
 #include "kernel/polish.h"
 #include "kernel/repair.h"
 #include "kernel/survey.h"

@@ -88,4 +88,12 @@ typedef struct lk_lighting {
     lk_range sky_glow; // the other spots: smooth light
 } lk_lighting;
 
+// A source that could light the inside of something, which would then be no hidden place.
+typedef struct lk_beacon {
+    lk_vec3 place;   // or the way to a sun
+    uint32_t is_sun; // bool
+    uint32_t is_in;  // bool: it stands among back faces
+} lk_beacon;
+LK_CHECK_SIZE(lk_beacon, 20);
+
 #endif

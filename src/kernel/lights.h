@@ -173,6 +173,7 @@ LK_FUNCTION lk_light_sample lk_sample_emitter(const lk_data *data, lk_pick pick,
         return lk_no_light();
     }
     float density = lk_aimed_density(data, triangle, 1.0f, sample.direction, sample.distance);
+    rays = triangle < data->params.traced_count ? rays : 0.0f;
     float weight = (1.0f - lk_unaimed_share(rays, cosine, density * pick.tree_chance)) * cosine /
                    (LK_PI * lk_max(density * pick.chance, 1e-20f));
     sample.light = lk_scale(lk_emission_at(data, triangle, at.x, at.y), weight);

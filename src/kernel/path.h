@@ -110,7 +110,8 @@ LK_FUNCTION void lk_follow_path(const lk_data *data, lk_path *path, lk_hit hit, 
         }
         hit = lk_prefer_front(data, hit);
         uint32_t flags = lk_material_of(data, hit.triangle)->flags;
-        bool reflects = !hit.back || (flags & LK_MATERIAL_DOUBLE_SIDED);
+        bool reflects =
+            (!hit.back || (flags & LK_MATERIAL_DOUBLE_SIDED)) && !(flags & LK_MATERIAL_BLACK);
         if (reflects && (flags & LK_MATERIAL_EMISSIVE)) {
             lk_add_emission(data, path, hit);
         }

@@ -21,7 +21,7 @@ LK_FUNCTION lk_vec3 lk_move_in_plane(const lk_data *data, uint32_t triangle, flo
         lk_scale(lk_sub(corners[1], corners[0]), across * steps.across.x + down * steps.down.x),
         lk_sub(corners[2], corners[0]), across * steps.across.y + down * steps.down.y);
     // Rounding can stretch the mapping of a sliver without bound.
-    float longest = 4.0f * data->params.texel_size;
+    float longest = data->params.longest_step;
     return lk_scale(move, longest / lk_max(lk_length(move), longest));
 }
 
@@ -183,6 +183,21 @@ LK_FUNCTION lk_vec3 lk_keep_sites(const lk_data *data, lk_texel *texel, uint32_t
     return normal;
 }
 
+// The area of a texel's sites on the surface, in texels of the usual size. Stretch, scale and
+// density all make it differ from their area in the atlas.
+LK_FUNCTION float lk_true_area(const lk_data *data, lk_texel texel) {
+    float area = 0.0f;
+    for (uint32_t i = texel.first_site; i < texel.first_site + texel.site_count; i++) {
+        uint32_t triangle = data->sites[i].triangle;
+        lk_texel_steps steps = lk_texel_steps_on(data, triangle);
+        float share = fabsf(steps.across.x * steps.down.y - steps.across.y * steps.down.x);
+        float whole = lk_length(lk_area_vector(data, triangle)) * share;
+        // Rounding can stretch the mapping of a sliver without bound, or collapse it.
+        area += data->sites[i].area * lk_min(whole, lk_square(data->params.longest_step));
+    }
+    return lk_max(area / lk_square(data->params.texel_size), 1e-4f * texel.area);
+}
+
 LK_FUNCTION void lk_kernel_survey(const lk_data *data, uint32_t index) {
     lk_texel texel = data->texels[index];
     LK_GLOBAL const lk_site *sites = data->sites + texel.first_site;
@@ -213,7 +228,8 @@ LK_FUNCTION void lk_kernel_survey(const lk_data *data, uint32_t index) {
     }
     texel.flags = (uint16_t)(flags | enclosure);
     lk_vec3 normal = lk_keep_sites(data, &texel, anchor_site, &anchor);
-    lk_node node = {anchor.origin, lk_pack_facing(lk_normalize(normal)), texel.area, index};
+    lk_node node = {anchor.origin, lk_pack_facing(lk_normalize(normal)), lk_true_area(data, texel),
+                    index};
     data->texels[index] = texel;
     data->nodes[index] = node;
 }

@@ -88,7 +88,10 @@ LK_FUNCTION lk_point lk_spread_point(const lk_data *data, uint32_t index, uint32
         return point;
     }
     lk_point safe = lk_point_on(data, site.triangle, site.u, site.v);
-    return lk_occluded(data, lk_ray_between(safe.origin, point.origin)) == LK_CLEAR ? point : safe;
+    // The ray overshoots, since rays from a point right on a wall could leave on either side.
+    lk_ray ray = lk_ray_between(safe.origin, point.origin);
+    ray.end += 2.0f * point.offset / lk_max(lk_length(ray.direction), point.offset);
+    return lk_occluded(data, ray) == LK_CLEAR ? point : safe;
 }
 
 // The pixel under a point of a triangle.
@@ -101,7 +104,7 @@ LK_FUNCTION uint32_t lk_pixel_at(const lk_data *data, uint32_t triangle, float u
 }
 
 // The eight texels `step` away from one, or LK_NONE; entries i and 7 - i are opposite. Up to a step
-// of 4, gutters keep them within the chart.
+// of the world's gap, they are within the chart.
 LK_FUNCTION void lk_texels_at_step(const lk_data *data, uint32_t index, uint32_t step,
                                    uint32_t *around) {
     uint32_t pixel = data->texels[index].pixel;

@@ -44,7 +44,7 @@ LK_CHECK_SIZE(lk_texel, 16);
 typedef struct lk_node {
     lk_vec3 position; // for a texel, a point just off the surface from which rays may start
     uint32_t normal;  // lk_pack_facing
-    float area;       // in texels
+    float area;       // on the surface, in texels of the usual size
     uint32_t parent;  // itself on the top level
 } lk_node;
 LK_CHECK_SIZE(lk_node, 24);

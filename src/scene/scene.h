@@ -39,6 +39,11 @@ typedef struct lk_scene_material {
     bool double_sided;
 } lk_scene_material;
 
+enum {
+    LK_NAMED_UV_SET = LK_MAX_UV_SETS, // the attribute LightMapUV, after the TEXCOORD sets
+    LK_MAX_LODS = 8,
+};
+
 // An indexed triangle list. Indices are in range and numbers are finite; triangles may have no
 // area, and normals may have any length, zero included.
 typedef struct lk_scene_primitive {
@@ -52,6 +57,9 @@ typedef struct lk_scene_primitive {
     float *base_uvs;         // 2 per vertex, ready for the base texture, or NULL if it has none
     float *emission_uvs;     // likewise for the emission texture
     float *colors;           // 4 per vertex, linear, or NULL
+    float
+        *uv_sets[LK_NAMED_UV_SET + 1]; // 2 per vertex, in those that an instance has as its source
+    bool is_clear;                     // its material lets nearly all light through
 } lk_scene_primitive;
 
 // Mesh numbers are those of the glTF file. A mesh that no instance uses may be left empty.
@@ -59,16 +67,43 @@ typedef struct lk_scene_mesh {
     const char *name;
     uint32_t primitive_count, triangle_count;
     lk_scene_primitive *primitives;
+    uint32_t
+        texture_uv_sets; // a bit for each TEXCOORD set that any of its materials' textures reads
 } lk_scene_mesh;
 
-// One static use of a mesh. Skinned, morphed and animated nodes have none.
+// One static use of a mesh. Skinned, morphed, animated and ignored nodes have none.
 typedef struct lk_scene_instance {
     const char *name;
     uint32_t mesh;
     uint32_t node;       // in the glTF file
     uint32_t number;     // within the node's EXT_mesh_gpu_instancing, else 0
     double matrix[3][4]; // rows; mesh to world
+    // With all that it inherits. It is not ignored. A `uv_source` is a set that the whole mesh has,
+    // and 0 if there is none to use.
+    lk_node_settings settings;
+    uint8_t lod;         // the level of detail from which on it is there
+    uint8_t replaced_at; // the level at which another takes its place; 0: none does
 } lk_scene_instance;
+
+static inline bool lk_is_present_at(const lk_scene_instance *instance, uint32_t lod) {
+    return instance->lod <= lod && (instance->replaced_at == 0 || lod < instance->replaced_at);
+}
+
+static inline bool lk_is_lightmapped(const lk_scene_instance *instance,
+                                     const lk_scene_primitive *primitive) {
+    lk_role role = instance->settings.role;
+    return role == LK_ROLE_LIGHTMAP || (role == LK_ROLE_AUTO && !primitive->is_clear);
+}
+
+static inline bool lk_has_lightmap(const lk_scene_instance *instance, const lk_scene_mesh *mesh) {
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        if (mesh->primitives[i].triangle_count > 0 &&
+            lk_is_lightmapped(instance, &mesh->primitives[i])) {
+            return true;
+        }
+    }
+    return false;
+}
 
 typedef enum lk_scene_light_kind {
     LK_SCENE_SUN,
@@ -117,6 +152,16 @@ typedef struct lk_scene_data {
     lk_scene_light *lights;
     lk_scene_camera *cameras; // perspective ones only
     lk_scene_sky sky;
+    uint32_t ignored_count;
+    uint32_t *ignored_nodes; // those with a static mesh that their settings leave out
 } lk_scene_data;
+
+static inline uint32_t lk_lod_count(const lk_scene_data *scene) {
+    uint32_t count = 1;
+    for (uint32_t i = 0; i < scene->instance_count; i++) {
+        count = scene->instances[i].lod < count ? count : scene->instances[i].lod + 1u;
+    }
+    return count;
+}
 
 #endif

@@ -1,79 +1,9 @@
-// The table of settings, and what each type of setting accepts.
+// What each type of setting accepts, and how values reach their structs.
 #include "scene/settings.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-#define FIELD(type, name) .offset = offsetof(type, name), .size = sizeof(((type *)0)->name)
-#define SCENE_FIELD(name) FIELD(lk_setting_values, name)
-
-static const char *const qualities[] = {
-    [LK_QUALITY_STANDARD] = "standard",
-    [LK_QUALITY_DRAFT] = "draft",
-    [LK_QUALITY_HIGH] = "high",
-    NULL,
-};
-_Static_assert(sizeof(lk_quality) == sizeof(uint32_t), "choices are stored as uint32_t");
-
-// clang-format off
-static const lk_setting scene_rows[] = {
-    {"quality", LK_SETTING_CHOICE, SCENE_FIELD(bake.quality), .choices = qualities,
-     .placeholder = "LEVEL", .fallback = "standard",
-     .help = "How much time to spend on removing noise"},
-    {"samples", LK_SETTING_INTEGER, SCENE_FIELD(bake.samples), .low = 1, .high = LK_MAX_SAMPLES,
-     .placeholder = "N", .fallback = "set by the quality",
-     .help = "Gather rays for the mean texel, in place of a quality"},
-    {"time", LK_SETTING_NUMBER, SCENE_FIELD(bake.time), .low = 0.1, .high = 1e6,
-     .placeholder = "SECONDS", .fallback = "no limit",
-     .help = "Make the best bake that fits into this time, in place of a quality"},
-    {"device", LK_SETTING_DEVICE, SCENE_FIELD(bake.device),
-     .placeholder = "DEVICE", .fallback = "auto, which takes a real GPU if there is one",
-     .help = "Where to trace rays"},
-    {"texel_size", LK_SETTING_NUMBER, SCENE_FIELD(bake.texel_size), .low = 1e-6, .high = 1e6,
-     .placeholder = "METRES", .fallback = "chosen from the scene",
-     .help = "The width of a lightmap texel in metres"},
-    {"threads", LK_SETTING_INTEGER, SCENE_FIELD(bake.threads), .low = 1, .high = 1024,
-     .placeholder = "N", .fallback = "every core",
-     .help = "How many threads to use"},
-    {"max_atlas_size", LK_SETTING_INTEGER, SCENE_FIELD(bake.max_atlas_size), .low = 32,
-     .high = 16384, .placeholder = "TEXELS", .fallback = "4096",
-     .help = "The longest side of an atlas in texels"},
-    {"part_texels", LK_SETTING_INTEGER, SCENE_FIELD(bake.part_texels), .low = 1e4, .high = 1e7,
-     .placeholder = "N", .fallback = "5 million, or as many as the GPU holds",
-     .help = "The most texels to solve at a time; fewer need less memory"},
-    {"reference", LK_SETTING_SWITCH, SCENE_FIELD(bake.reference),
-     .placeholder = "", .fallback = "off",
-     .help = "Plain path tracing, with no cache or denoising"},
-    {"sky.color", LK_SETTING_COLOR, SCENE_FIELD(sky_color), .high = 1e9,
-     .placeholder = "R,G,B", .fallback = "black, or white with an image or an intensity",
-     .help = "The sky's luminance in cd/m2, or the tint of its image"},
-    {"sky.image", LK_SETTING_PATH, SCENE_FIELD(sky_image),
-     .placeholder = "FILE", .fallback = "none",
-     .help = "An equirectangular .hdr or .exr panorama of the sky"},
-    {"sky.intensity", LK_SETTING_NUMBER, SCENE_FIELD(sky_intensity), .high = 1e9,
-     .placeholder = "FACTOR", .fallback = "1",
-     .help = "Multiplies the sky"},
-};
-
-static const lk_setting light_rows[] = {
-    {"radius", LK_SETTING_NUMBER, FIELD(lk_light_rule, radius), .high = 1e6,
-     .fallback = "the model's, or 0",
-     .help = "The radius of a point or spot light in metres"},
-    {"angle", LK_SETTING_NUMBER, FIELD(lk_light_rule, angle), .high = 180,
-     .fallback = "the model's, or 0",
-     .help = "The full width of a sun in degrees"},
-};
-// clang-format on
-_Static_assert(LK_COUNT_OF(scene_rows) <= LK_MAX_SETTINGS, "each row needs a `given` flag");
-
-lk_setting_table lk_scene_settings(void) {
-    return (lk_setting_table){scene_rows, LK_COUNT_OF(scene_rows)};
-}
-
-lk_setting_table lk_light_settings(void) {
-    return (lk_setting_table){light_rows, LK_COUNT_OF(light_rows)};
-}
 
 static void list_choices(const char *const *choices, char text[LK_SETTING_TEXT_SIZE]) {
     text[0] = '\0';
@@ -89,6 +19,7 @@ void lk_describe_range(const lk_setting *setting, char text[LK_SETTING_TEXT_SIZE
         [LK_SETTING_SWITCH] = "true or false",   [LK_SETTING_DEVICE] = "auto, cpu, gpu or opencl:N",
         [LK_SETTING_INTEGER] = "a whole number", [LK_SETTING_NUMBER] = "a number",
         [LK_SETTING_COLOR] = "three numbers",    [LK_SETTING_PATH] = "a path",
+        [LK_SETTING_UV_SET] = "a whole number",
     };
     if (setting->choices) {
         list_choices(setting->choices, text);
@@ -129,11 +60,11 @@ static bool store_number(const lk_setting *setting, const json_t *value, float *
 }
 
 static bool store_integer(const lk_setting *setting, const json_t *value, uint32_t *field) {
-    float number = 0;
-    if (!store_number(setting, value, &number) || floorf(number) != json_number_value(value)) {
+    double number = json_number_value(value);
+    if (!json_is_number(value) || !in_range(setting, number) || floor(number) != number) {
         return false;
     }
-    *field = (uint32_t)number;
+    *field = setting->type == LK_SETTING_UV_SET ? LK_UV_SET((uint32_t)number) : (uint32_t)number;
     return true;
 }
 
@@ -177,6 +108,7 @@ bool lk_store_setting(lk_context *context, lk_arena *arena, const lk_setting *se
         stored = text && is_device(text) && store_text(context, arena, text, field);
         break;
     case LK_SETTING_INTEGER:
+    case LK_SETTING_UV_SET:
         stored = store_integer(setting, value, field);
         break;
     case LK_SETTING_NUMBER:
@@ -215,6 +147,8 @@ static bool is_valid_or_zero(const lk_setting *setting, const void *field) {
         return !*text || is_device(*text);
     case LK_SETTING_INTEGER:
         return *integer == 0 || in_range(setting, *integer);
+    case LK_SETTING_UV_SET:
+        return *integer <= LK_MAX_UV_SETS;
     case LK_SETTING_NUMBER:
         return *number == 0 || in_range(setting, *number);
     default:
@@ -223,8 +157,9 @@ static bool is_valid_or_zero(const lk_setting *setting, const void *field) {
 }
 
 bool lk_check_bake_desc(lk_context *context, const lk_bake_desc *desc) {
-    for (size_t i = 0; i < LK_COUNT_OF(scene_rows); i++) {
-        const lk_setting *row = &scene_rows[i];
+    lk_setting_table table = lk_scene_settings();
+    for (size_t i = 0; i < table.count; i++) {
+        const lk_setting *row = &table.rows[i];
         if (is_bake_setting(row) && !is_valid_or_zero(row, (const char *)desc + row->offset)) {
             return refuse(context, row);
         }
@@ -234,17 +169,66 @@ bool lk_check_bake_desc(lk_context *context, const lk_bake_desc *desc) {
 
 void lk_fill_bake_desc(const lk_settings *settings, lk_bake_desc *desc) {
     const char *values = (const char *)&settings->values;
-    for (size_t i = 0; i < LK_COUNT_OF(scene_rows); i++) {
-        const lk_setting *row = &scene_rows[i];
+    lk_setting_table table = lk_scene_settings();
+    for (size_t i = 0; i < table.count; i++) {
+        const lk_setting *row = &table.rows[i];
         if (is_bake_setting(row) && settings->values.given[i]) {
             memcpy((char *)desc + row->offset, values + row->offset, row->size);
         }
     }
 }
 
+void lk_apply_rule(lk_rule_kind kind, const lk_rule *rule, void *settings) {
+    lk_setting_table table = lk_section_of(kind)->table;
+    for (size_t i = 0; i < table.count; i++) {
+        const lk_setting *row = &table.rows[i];
+        if (rule->given >> i & 1) {
+            memcpy((char *)settings + row->offset, (const char *)&rule->values + row->offset,
+                   row->size);
+        }
+    }
+}
+
+// Of a valid field that is not zero.
+static json_t *pack_value(const lk_setting *setting, const void *field) {
+    switch (setting->type) {
+    case LK_SETTING_CHOICE:
+        return json_string(setting->choices[*(const uint32_t *)field]);
+    case LK_SETTING_INTEGER:
+        return json_integer(*(const uint32_t *)field);
+    case LK_SETTING_UV_SET:
+        return json_integer(*(const uint32_t *)field - LK_UV_SET(0));
+    case LK_SETTING_NUMBER:
+        return json_real(*(const float *)field);
+    default:
+        return json_true();
+    }
+}
+
+json_t *lk_pack_node_settings(lk_context *context, const lk_node_settings *settings) {
+    static const lk_node_settings zero;
+    lk_setting_table table = lk_section_of(LK_NODE_RULES)->table;
+    json_t *object = json_object();
+    for (const lk_setting *row = table.rows; row < table.rows + table.count; row++) {
+        const char *field = (const char *)settings + row->offset;
+        if (!is_valid_or_zero(row, field)) {
+            refuse(context, row);
+        } else if (memcmp(field, (const char *)&zero + row->offset, row->size) != 0 &&
+                   json_object_set_new(object, row->key, pack_value(row, field)) != 0) {
+            lk_fail(context, LK_ERROR_MEMORY, "out of memory");
+        }
+    }
+    if (lk_failed(context)) {
+        json_decref(object);
+        return NULL;
+    }
+    return object;
+}
+
 static bool is_given(const lk_setting_values *values, const void *field) {
-    for (size_t i = 0; i < LK_COUNT_OF(scene_rows); i++) {
-        if ((const char *)values + scene_rows[i].offset == field) {
+    lk_setting_table table = lk_scene_settings();
+    for (size_t i = 0; i < table.count; i++) {
+        if ((const char *)values + table.rows[i].offset == field) {
             return values->given[i];
         }
     }

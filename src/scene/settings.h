@@ -17,6 +17,7 @@ typedef enum lk_setting_type {
     LK_SETTING_CHOICE,  // an enum, numbered as `choices` is
     LK_SETTING_DEVICE,  // const char *
     LK_SETTING_INTEGER, // uint32_t
+    LK_SETTING_UV_SET,  // uint32_t, as LK_UV_SET gives it
     LK_SETTING_NUMBER,  // float
     LK_SETTING_COLOR,   // float[3]
     LK_SETTING_PATH,    // const char *
@@ -47,21 +48,59 @@ typedef struct lk_setting_values {
     bool given[LK_MAX_SETTINGS]; // for each row
 } lk_setting_values;
 
-// What lk_light_settings fills, for the lights whose own or whose node's name matches.
-typedef struct lk_light_rule {
+typedef struct lk_light_settings {
+    float radius, angle;
+} lk_light_settings;
+
+typedef enum lk_rule_kind {
+    LK_LIGHT_RULES, // for the lights whose own or whose node's name matches
+    LK_NODE_RULES,  // for the nodes whose own or whose mesh's name matches, and all below them
+    LK_RULE_KINDS,
+} lk_rule_kind;
+
+typedef struct lk_rule {
     const char *pattern; // * stands for any text
-    float radius, angle; // negative: not given
-} lk_light_rule;
+    uint32_t given;      // a bit for each row of its kind's table
+    union {
+        lk_light_settings light;
+        lk_node_settings node;
+    } values;
+} lk_rule;
+
+// Later ones win.
+typedef struct lk_rules {
+    lk_rule *items;
+    size_t count;
+} lk_rules;
+
+// An object of a settings file whose keys are name patterns.
+typedef struct lk_rule_section {
+    const char *key, *example, *help;
+    lk_setting_table table;
+} lk_rule_section;
 
 struct lk_settings {
     lk_arena arena;
     lk_setting_values values;
-    lk_light_rule *light_rules; // later ones win
-    size_t light_rule_count;
+    lk_rules rules[LK_RULE_KINDS];
 };
 
 lk_setting_table lk_scene_settings(void);
-lk_setting_table lk_light_settings(void);
+const lk_rule_section *lk_section_of(lk_rule_kind kind);
+
+// Reads the values of a rule, from a settings file or from a node's extras.
+bool lk_read_rule(lk_context *context, lk_rule_kind kind, json_t *object, lk_rule *rule);
+
+// Copies the values that the rule gives into the kind's struct.
+void lk_apply_rule(lk_rule_kind kind, const lk_rule *rule, void *settings);
+
+bool lk_name_matches(const char *pattern, const char *name);
+
+// The word for a role, in settings and manifests. NULL past the last.
+const char *lk_role_name(uint32_t role);
+
+// What extras.luxkiln would hold for the settings that are not zero. NULL on failure.
+json_t *lk_pack_node_settings(lk_context *context, const lk_node_settings *settings);
 
 // The values that a setting takes, in words that can follow "must be".
 void lk_describe_range(const lk_setting *setting, char text[LK_SETTING_TEXT_SIZE]);
@@ -85,8 +124,7 @@ void lk_fill_bake_desc(const lk_settings *settings, lk_bake_desc *desc);
 bool lk_fill_sky_desc(const lk_settings *settings, lk_sky_desc *desc);
 
 // Warns of each rule that matches no light.
-void lk_apply_light_rules(lk_context *context, const lk_light_rule *rules, size_t count,
-                          lk_scene_data *scene);
+void lk_apply_light_rules(lk_context *context, lk_rules rules, lk_scene_data *scene);
 
 // NULL if memory runs out.
 json_t *lk_make_settings_schema(void);

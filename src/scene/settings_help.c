@@ -56,6 +56,7 @@ static json_t *value_schema(const lk_setting *setting) {
     case LK_SETTING_DEVICE:
         return json_pack("{ss ss}", "type", "string", "pattern", "^(auto|cpu|gpu|opencl:[0-9]+)$");
     case LK_SETTING_INTEGER:
+    case LK_SETTING_UV_SET:
         return number_schema(setting, "integer");
     case LK_SETTING_NUMBER:
         return number_schema(setting, "number");
@@ -112,17 +113,18 @@ static json_t *table_schema(lk_setting_table table) {
     return object;
 }
 
-static json_t *lights_schema(void) {
-    return json_pack("{ss ss so}", "type", "object", "description",
-                     "Settings for the lights whose names match each key. * stands for any text.",
-                     "additionalProperties", table_schema(lk_light_settings()));
+static bool add_section(json_t *schema, lk_rule_kind kind) {
+    const lk_rule_section *section = lk_section_of(kind);
+    return add_property(schema, section->key,
+                        json_pack("{ss ss so}", "type", "object", "description", section->help,
+                                  "additionalProperties", table_schema(section->table)));
 }
 
 json_t *lk_make_settings_schema(void) {
     json_t *schema = json_pack("{ss ss}", "$schema", "https://json-schema.org/draft/2020-12/schema",
                                "title", "Luxkiln settings");
     if (json_object_update_new(schema, table_schema(lk_scene_settings())) != 0 ||
-        !add_property(schema, "lights", lights_schema()) ||
+        !add_section(schema, LK_LIGHT_RULES) || !add_section(schema, LK_NODE_RULES) ||
         !add_property(schema, "$schema", json_pack("{ss}", "type", "string"))) {
         json_decref(schema);
         return NULL;

@@ -1,4 +1,4 @@
-// Matching names: lights by pattern, and slips by edit distance (Levenshtein's, with the swap of
+// Matching names: by pattern, and slips by edit distance (Levenshtein's, with the swap of
 // two neighbours counted as one edit).
 #include "scene/settings.h"
 
@@ -11,7 +11,7 @@ enum {
 };
 
 // After a mismatch only the last star needs to take more, so the time is at most quadratic.
-static bool matches(const char *pattern, const char *name) {
+bool lk_name_matches(const char *pattern, const char *name) {
     const char *after_star = NULL;
     const char *star_end = NULL;
     while (*name) {
@@ -31,28 +31,30 @@ static bool matches(const char *pattern, const char *name) {
     return pattern[strspn(pattern, "*")] == '\0';
 }
 
-static bool apply_light_rule(const lk_light_rule *rule, lk_scene_light *light) {
-    if (!matches(rule->pattern, light->name) && !matches(rule->pattern, light->node_name)) {
+static bool apply_light_rule(const lk_rule *rule, lk_scene_light *light) {
+    if (!lk_name_matches(rule->pattern, light->name) &&
+        !lk_name_matches(rule->pattern, light->node_name)) {
         return false;
     }
-    if (rule->radius >= 0 && light->kind != LK_SCENE_SUN) {
-        light->radius = rule->radius;
-    }
-    if (rule->angle >= 0 && light->kind == LK_SCENE_SUN) {
-        light->angle = rule->angle;
+    lk_light_settings size = {light->radius, light->angle};
+    lk_apply_rule(LK_LIGHT_RULES, rule, &size);
+    if (light->kind == LK_SCENE_SUN) {
+        light->angle = size.angle;
+    } else {
+        light->radius = size.radius;
     }
     return true;
 }
 
-void lk_apply_light_rules(lk_context *context, const lk_light_rule *rules, size_t count,
-                          lk_scene_data *scene) {
-    for (size_t i = 0; i < count; i++) {
+void lk_apply_light_rules(lk_context *context, lk_rules rules, lk_scene_data *scene) {
+    for (size_t i = 0; i < rules.count; i++) {
+        const lk_rule *rule = &rules.items[i];
         bool matched = false;
         for (uint32_t light = 0; light < scene->light_count; light++) {
-            matched |= apply_light_rule(&rules[i], &scene->lights[light]);
+            matched |= apply_light_rule(rule, &scene->lights[light]);
         }
         if (!matched) {
-            lk_warn(context, "no light's name matches \"%s\" in the settings", rules[i].pattern);
+            lk_warn(context, "no light's name matches \"%s\" in the settings", rule->pattern);
         }
     }
 }

@@ -6,12 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char lights_key[] = "lights";
-
 // Suggests among the table's keys and, for the scene's table, the names of the objects in a file.
 static void refuse_key(lk_context *context, lk_setting_table table, const char *key) {
-    const char *names[2 * LK_MAX_SETTINGS + 1] = {lights_key};
-    size_t count = table.rows == lk_scene_settings().rows ? 1 : 0;
+    const char *names[2 * LK_MAX_SETTINGS + LK_RULE_KINDS];
+    size_t count = 0;
+    for (; table.rows == lk_scene_settings().rows && count < LK_RULE_KINDS; count++) {
+        names[count] = lk_section_of((lk_rule_kind)count)->key;
+    }
     lk_arena scratch = {0};
     for (size_t i = 0; i < table.count; i++) {
         const char *name = table.rows[i].key;
@@ -58,6 +59,14 @@ static bool give(lk_context *context, lk_settings *settings, const lk_setting *s
     return lk_store_setting(context, &settings->arena, setting, value, &settings->values);
 }
 
+// What is a wrong argument after a flag is bad input in a file. Returns false.
+static bool blame_input(lk_context *context) {
+    if (context->error.status == LK_ERROR_ARGUMENT) {
+        context->error.status = LK_ERROR_INPUT;
+    }
+    return false;
+}
+
 typedef struct reader {
     lk_context *context;
     lk_settings *settings;
@@ -97,45 +106,47 @@ static bool read_group(reader *file, const char *group, json_t *object) {
     return true;
 }
 
-static bool read_light_rule(reader *file, const char *pattern, json_t *object,
-                            lk_light_rule *rule) {
-    lk_context *context = file->context;
-    lk_arena *arena = &file->settings->arena;
+bool lk_read_rule(lk_context *context, lk_rule_kind kind, json_t *object, lk_rule *rule) {
+    const lk_rule_section *section = lk_section_of(kind);
     if (!json_is_object(object)) {
-        return lk_fail(context, LK_ERROR_INPUT, "must be an object, such as {\"radius\": 0.1}");
+        return lk_fail(context, LK_ERROR_INPUT, "must be an object, such as %s", section->example);
     }
-    *rule = (lk_light_rule){lk_format(context, arena, "%s", pattern), .radius = -1, .angle = -1};
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(object, key, value) {
-        const lk_setting *setting = find_setting(context, lk_light_settings(), key);
-        if (!setting || !lk_store_setting(context, arena, setting, value, rule)) {
-            return false;
+        const lk_setting *setting = find_setting(context, section->table, key);
+        // No value of a rule is text, so none needs an arena.
+        if (!setting || !lk_store_setting(context, NULL, setting, value, &rule->values)) {
+            return blame_input(context);
         }
+        rule->given |= 1u << (setting - section->table.rows);
     }
-    return rule->pattern != NULL;
+    return true;
 }
 
-static bool read_light_rules(reader *file, json_t *object) {
+static bool read_rules(reader *file, lk_rule_kind kind, json_t *object) {
     lk_context *context = file->context;
-    lk_settings *settings = file->settings;
+    lk_arena *arena = &file->settings->arena;
+    lk_rules *rules = &file->settings->rules[kind];
+    const lk_rule_section *section = lk_section_of(kind);
     if (!json_is_object(object)) {
-        return lk_fail(context, LK_ERROR_INPUT,
-                       "lights must be an object, such as {\"Lamp*\": {\"radius\": 0.1}}");
+        return lk_fail(context, LK_ERROR_INPUT, "%s must be an object, such as {\"Lamp*\": %s}",
+                       section->key, section->example);
     }
-    size_t count = settings->light_rule_count + json_object_size(object);
-    lk_light_rule *rules =
-        lk_resize(context, &settings->arena, settings->light_rules, count, sizeof *rules);
-    if (!rules) {
+    size_t count = rules->count + json_object_size(object);
+    lk_rule *items = lk_resize(context, arena, rules->items, count, sizeof *items);
+    if (!items) {
         return false;
     }
-    settings->light_rules = rules;
+    rules->items = items;
     const char *pattern = NULL;
     json_t *value = NULL;
     json_object_foreach(object, pattern, value) {
-        if (!read_light_rule(file, pattern, value, &rules[settings->light_rule_count++])) {
+        lk_rule *rule = &items[rules->count++];
+        *rule = (lk_rule){.pattern = lk_format(context, arena, "%s", pattern)};
+        if (!rule->pattern || !lk_read_rule(context, kind, value, rule)) {
             char culprit[LK_SETTING_TEXT_SIZE];
-            snprintf(culprit, sizeof culprit, "lights \"%s\"", pattern);
+            snprintf(culprit, sizeof culprit, "%s \"%s\"", section->key, pattern);
             return lk_blame(context, culprit);
         }
     }
@@ -146,8 +157,10 @@ static bool read_member(reader *file, const char *key, json_t *value) {
     if (strcmp(key, "$schema") == 0) {
         return true;
     }
-    if (strcmp(key, lights_key) == 0) {
-        return read_light_rules(file, value);
+    for (lk_rule_kind kind = 0; kind < LK_RULE_KINDS; kind++) {
+        if (strcmp(key, lk_section_of(kind)->key) == 0) {
+            return read_rules(file, kind, value);
+        }
     }
     if (find_group(key)) {
         return read_group(file, key, value);
@@ -195,11 +208,10 @@ bool lk_read_settings_file(lk_context *context, lk_settings *settings, const cha
     lk_bytes contents;
     if (lk_read_file(context, &file.scratch, path, &contents) && !read_document(&file, contents)) {
         settings->values = before.values;
-        settings->light_rule_count = before.light_rule_count;
-        // What is a wrong argument after a flag is bad input in a file.
-        if (context->error.status == LK_ERROR_ARGUMENT) {
-            context->error.status = LK_ERROR_INPUT;
+        for (int kind = 0; kind < LK_RULE_KINDS; kind++) {
+            settings->rules[kind].count = before.rules[kind].count;
         }
+        blame_input(context);
         lk_blame(context, path);
     }
     lk_arena_free(&file.scratch);
@@ -230,6 +242,7 @@ static json_t *parse_text(const lk_setting *setting, const char *text) {
     case LK_SETTING_COLOR:
         return parse_numbers(text);
     case LK_SETTING_INTEGER:
+    case LK_SETTING_UV_SET:
     case LK_SETTING_NUMBER: {
         char *end = NULL;
         double number = strtod(text, &end);

@@ -1,11 +1,18 @@
 // The denoiser's way up and down the pyramid. Its steps are in kernel/denoise.h and polish.h.
 #include "solve/solver.h"
 
+enum {
+    WIDEST_STEP = 4,
+};
+
 static bool polish(lk_solver *solver) {
     bool done = true;
     // The widest step comes first, so that the finer ones remove the pattern that it leaves.
-    for (solver->params.step = 2 * LK_GUTTER; done && solver->params.step > 0;
-         solver->params.step /= 2) {
+    for (uint32_t step = WIDEST_STEP; done && step > 0; step /= 2) {
+        if (step > solver->world->gap) {
+            continue;
+        }
+        solver->params.step = step;
         done = lk_run_on_texels(solver, LK_KERNEL_polish) &&
                lk_run_on_texels(solver, LK_KERNEL_keep_polish);
     }

@@ -7,7 +7,7 @@ enum {
     RAYS_PER_CHORE = 16,
     MOST_EVEN_SAMPLES = 128,
     ROOM_TEXELS = 2000,
-    HOT_SPOT_SAMPLES = 2048,
+    HOT_SPOT_SAMPLES = 8192,
 };
 
 // Of the time that is left, for one pass.

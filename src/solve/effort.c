@@ -25,7 +25,7 @@ lk_effort lk_effort_for(const lk_solve_options *options, double share) {
     lk_effort effort = samples > 0
                            ? (lk_effort){samples, false, JOB_PER_SAMPLE * samples, 1, samples}
                            : QUALITIES[options->quality];
-    effort.small_job *= (float)share;
+    effort.small_job *= (float)(share * options->job_share);
     return effort;
 }
 

@@ -148,7 +148,7 @@ bool lk_solve(lk_context *context, lk_device *device, const lk_scene_data *scene
         .report = report,
         .lightmaps = lightmaps,
     };
-    b.base.params.texel_size = world->texel_size;
+    b.base.params = lk_world_params(world);
     b.results = LK_NEW(context, &b.base.arena, result, coverage->texel_count);
     bool done = b.results && lk_load_lights(&b.base, scene) && solve_parts(&b);
 

@@ -11,6 +11,7 @@ typedef struct lk_solve_options {
     double deadline;      // on lk_now's clock. 0: none
     uint32_t part_texels; // the most that are solved at a time. 0: the default
     bool reference;       // plain path tracing: no cache, no guiding, no denoising
+    double job_share;     // of the least work that a small scene gets, from above 0 to 1
 } lk_solve_options;
 
 typedef struct lk_solve_report {

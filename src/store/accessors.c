@@ -11,7 +11,7 @@ static const uint8_t *element(const lk_gltf_accessor *values, lk_selection selec
 json_t *lk_store_view(lk_draft *draft, const lk_gltf_accessor *values, lk_selection selection,
                       lk_view_target target) {
     size_t size = values->element_size;
-    size_t stride = target == LK_VIEW_VERTICES ? (size + 3) / 4 * 4 : size;
+    size_t stride = target == LK_TARGET_VERTICES ? (size + 3) / 4 * 4 : size;
     lk_bytes contents = {
         .data = lk_allocate(draft->context, &draft->document.arena, selection.count, stride),
         .size = selection.count * stride,

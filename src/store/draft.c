@@ -85,7 +85,7 @@ json_t *lk_draft_add_view(lk_draft *draft, lk_bytes contents, size_t stride,
     if (stride) {
         lk_set_member(draft->context, view, "byteStride", json_integer((json_int_t)stride));
     }
-    if (target != LK_VIEW_OTHER) {
+    if (target != LK_TARGET_OTHER) {
         lk_set_member(draft->context, view, "target", json_integer(target));
     }
     return add_item(draft, "bufferViews", draft->free_views, view);

@@ -17,9 +17,9 @@ typedef struct lk_draft {
 
 // What a bufferView is for, as glTF numbers it.
 typedef enum lk_view_target {
-    LK_VIEW_OTHER = 0,
-    LK_VIEW_VERTICES = LK_GL_ARRAY_BUFFER,
-    LK_VIEW_INDICES = LK_GL_ELEMENT_ARRAY_BUFFER,
+    LK_TARGET_OTHER = 0,
+    LK_TARGET_VERTICES = LK_GL_ARRAY_BUFFER,
+    LK_TARGET_INDICES = LK_GL_ELEMENT_ARRAY_BUFFER,
 } lk_view_target;
 
 // Free the draft after a failure too.

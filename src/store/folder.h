@@ -13,6 +13,10 @@ bool lk_write_folder(lk_context *context, const char *folder, const lk_gltf *sou
                      const lk_scene_data *scene, const lk_layout *layout,
                      const lk_lightmaps *lightmaps, lk_bytes preview_png);
 
+// The model alone, and its layout beside it.
+bool lk_write_model(lk_context *context, const char *path, const lk_gltf *source,
+                    const lk_scene_data *scene, const lk_layout *layout);
+
 // Gives the stored model with the sky it was baked under, its layout, and its light with the
 // manifest's scale applied. Each unwrap is one chart. Free all three arenas after a failure too.
 bool lk_read_folder(lk_context *context, const char *folder, lk_scene_data *scene,

@@ -67,7 +67,7 @@ static bool embed_images(lk_draft *draft) {
         }
         json_object_del(image, "uri");
         lk_set_member(draft->context, image, "bufferView",
-                      lk_draft_add_view(draft, contents, 0, LK_VIEW_OTHER));
+                      lk_draft_add_view(draft, contents, 0, LK_TARGET_OTHER));
         lk_set_member(draft->context, image, "mimeType", json_string(type));
     }
     return !lk_failed(draft->context);

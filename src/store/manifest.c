@@ -1,6 +1,7 @@
 #include "store/manifest.h"
 
 #include "import/fields.h"
+#include "scene/settings.h"
 #include "store/output.h"
 
 #include <float.h>
@@ -36,8 +37,9 @@ static json_t *pack_atlases(const lk_manifest *manifest) {
     json_t *list = json_array();
     for (size_t i = 0; i < manifest->atlas_count; i++) {
         const lk_manifest_atlas *atlas = &manifest->atlases[i];
-        list = append(list, json_pack("{sisiss}", "width", (int)atlas->width, "height",
-                                      (int)atlas->height, "light", atlas->light));
+        list = append(list,
+                      json_pack("{sisiss*si}", "width", (int)atlas->width, "height",
+                                (int)atlas->height, "light", atlas->light, "lod", (int)atlas->lod));
     }
     return list;
 }
@@ -55,6 +57,19 @@ static json_t *pack_placements(const lk_manifest *manifest) {
     return list;
 }
 
+static json_t *pack_unmapped(const lk_manifest *manifest) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < manifest->unmapped_count; i++) {
+        const lk_manifest_unmapped *u = &manifest->unmapped[i];
+        const char *role = lk_role_name(u->role);
+        list = append(list, u->primitive == LK_WHOLE_NODE
+                                ? json_pack("{siss}", "node", (int)u->node, "role", role)
+                                : json_pack("{sisiss}", "node", (int)u->node, "primitive",
+                                            (int)u->primitive, "role", role));
+    }
+    return list;
+}
+
 static json_t *pack_sky(const lk_manifest *manifest) {
     const float *color = manifest->sky_color;
     if (!manifest->sky_image) {
@@ -66,10 +81,21 @@ static json_t *pack_sky(const lk_manifest *manifest) {
 
 bool lk_encode_manifest(lk_context *context, lk_arena *arena, const lk_manifest *manifest,
                         lk_bytes *file) {
-    json_t *root = json_pack("{sisssssfsfsososo}", "format", FORMAT, "generator", generator,
-                             "model", manifest->model, "scale", manifest->scale, "texel_size",
-                             manifest->texel_size, "sky", pack_sky(manifest), "atlases",
-                             pack_atlases(manifest), "placements", pack_placements(manifest));
+    json_t *root =
+        json_pack("{sisssssfsfsosososo}", "format", FORMAT, "generator", generator, "model",
+                  manifest->model, "scale", manifest->scale, "texel_size", manifest->texel_size,
+                  "sky", pack_sky(manifest), "atlases", pack_atlases(manifest), "placements",
+                  pack_placements(manifest), "unmapped", pack_unmapped(manifest));
+    bool done = lk_encode_json(context, arena, root, JSON_INDENT(1), file);
+    json_decref(root);
+    return done;
+}
+
+bool lk_encode_layout(lk_context *context, lk_arena *arena, const lk_manifest *manifest,
+                      lk_bytes *file) {
+    json_t *root = json_pack("{sssfsososo}", "generator", generator, "texel_size",
+                             manifest->texel_size, "atlases", pack_atlases(manifest), "placements",
+                             pack_placements(manifest), "unmapped", pack_unmapped(manifest));
     bool done = lk_encode_json(context, arena, root, JSON_INDENT(1), file);
     json_decref(root);
     return done;
@@ -131,11 +157,12 @@ static bool check_scale(const reader *r, double scale) {
 
 static bool read_atlas(const reader *r, json_t *item, size_t number) {
     lk_manifest_atlas *atlas = &r->manifest->atlases[number];
-    json_int_t size[2] = {0};
-    uint32_t *fields[] = {&atlas->width, &atlas->height};
-    return unpack(r, item, "{sIsIss}", "width", &size[0], "height", &size[1], "light",
-                  &atlas->light) &&
-           keep_numbers(r, size, fields, 2) && keep_name(r, &atlas->light);
+    json_int_t n[3] = {0};
+    uint32_t *fields[] = {&atlas->width, &atlas->height, &atlas->lod};
+    return unpack(r, item, "{sIsIsss?I}", "width", &n[0], "height", &n[1], "light", &atlas->light,
+                  "lod", &n[2]) &&
+           keep_numbers(r, n, fields, 3) && keep_name(r, &atlas->light) &&
+           (atlas->lod < LK_MAX_LODS || refuse(r, "its lod is out of range"));
 }
 
 static bool read_placement(const reader *r, json_t *item, size_t number) {
@@ -150,6 +177,24 @@ static bool read_placement(const reader *r, json_t *item, size_t number) {
            keep_floats(r, offset, p->uv_offset, 2) &&
            (p->atlas < r->manifest->atlas_count ||
             lk_fail(r->context, LK_ERROR_INPUT, "there is no atlas %u", p->atlas));
+}
+
+static bool read_unmapped(const reader *r, json_t *item, size_t number) {
+    lk_manifest_unmapped *u = &r->manifest->unmapped[number];
+    json_int_t n[2] = {0};
+    uint32_t *fields[] = {&u->node, &u->primitive};
+    const char *role = NULL;
+    if (!unpack(r, item, "{sIs?Iss}", "node", &n[0], "primitive", &n[1], "role", &role) ||
+        !keep_numbers(r, n, fields, 2)) {
+        return false;
+    }
+    u->primitive = json_object_get(item, "primitive") ? u->primitive : LK_WHOLE_NODE;
+    for (u->role = LK_ROLE_PROBES; lk_role_name(u->role); u->role++) {
+        if (strcmp(role, lk_role_name(u->role)) == 0) {
+            return true;
+        }
+    }
+    return lk_fail(r->context, LK_ERROR_INPUT, "the role '%s' is unknown", role);
 }
 
 static bool read_list(const reader *r, const json_t *list, const char *item_name,
@@ -173,7 +218,12 @@ static bool read_lists(const reader *r, const json_t *root) {
     m->placement_count = json_array_size(placements);
     m->atlases = LK_NEW(r->context, r->arena, lk_manifest_atlas, m->atlas_count);
     m->placements = LK_NEW(r->context, r->arena, lk_manifest_placement, m->placement_count);
-    return m->atlases && m->placements && read_list(r, atlases, "atlas", read_atlas) &&
+    json_t *unmapped = json_object_get(root, "unmapped");
+    m->unmapped_count = json_array_size(unmapped);
+    m->unmapped = LK_NEW(r->context, r->arena, lk_manifest_unmapped, m->unmapped_count);
+    return m->atlases && m->placements && m->unmapped &&
+           read_list(r, unmapped, "unmapped item", read_unmapped) &&
+           read_list(r, atlases, "atlas", read_atlas) &&
            read_list(r, placements, "placement", read_placement);
 }
 

@@ -8,13 +8,23 @@
 
 typedef struct lk_manifest_atlas {
     uint32_t width, height;
-    const char *light;
+    const char *light; // NULL in a layout without light
+    uint32_t lod;
 } lk_manifest_atlas;
 
 typedef struct lk_manifest_placement {
     uint32_t node, primitive, instance, atlas, uv_set;
     float uv_scale[2], uv_offset[2];
 } lk_manifest_placement;
+
+// A static mesh that has no lightmap, or one clear primitive of a mesh that has.
+typedef struct lk_manifest_unmapped {
+    uint32_t node;
+    uint32_t primitive; // or LK_WHOLE_NODE
+    lk_role role;
+} lk_manifest_unmapped;
+
+#define LK_WHOLE_NODE UINT32_MAX
 
 // File names are plain: they cannot lead out of the folder.
 typedef struct lk_manifest {
@@ -25,13 +35,18 @@ typedef struct lk_manifest {
     float sky_color[3];
     const char *sky_image; // or NULL
     double sky_scale;
-    size_t atlas_count, placement_count;
+    size_t atlas_count, placement_count, unmapped_count;
     lk_manifest_atlas *atlases;
     lk_manifest_placement *placements;
+    lk_manifest_unmapped *unmapped;
 } lk_manifest;
 
 bool lk_encode_manifest(lk_context *context, lk_arena *arena, const lk_manifest *manifest,
                         lk_bytes *file);
+
+// The same for a model without light: only its texel size, atlas sizes and placements.
+bool lk_encode_layout(lk_context *context, lk_arena *arena, const lk_manifest *manifest,
+                      lk_bytes *file);
 
 // Checks all that can be checked without the other files.
 bool lk_decode_manifest(lk_context *context, lk_arena *arena, lk_bytes file, lk_manifest *manifest);

@@ -3,8 +3,6 @@
 #include "store/accessors.h"
 #include "store/reindex.h"
 
-#include <stdio.h>
-
 static bool check_attributes(lk_context *context, const lk_gltf *source, json_t *attributes,
                              uint32_t *vertex_count) {
     const char *name = NULL;
@@ -68,16 +66,6 @@ void lk_strip_mesh(lk_draft *draft, const lk_scene_data *scene, uint32_t mesh) {
     }
 }
 
-typedef struct set_name {
-    char text[24];
-} set_name;
-
-static set_name name_set(uint32_t set) {
-    set_name name;
-    snprintf(name.text, sizeof name.text, "TEXCOORD_%u", set);
-    return name;
-}
-
 // The first set that no primitive has. Engines look for lightmap UVs in set 1, never in set 0.
 static uint32_t free_uv_set(const json_t *mesh) {
     json_t *primitives = json_object_get(mesh, "primitives");
@@ -86,7 +74,7 @@ static uint32_t free_uv_set(const json_t *mesh) {
     while (unchecked > 0) {
         json_t *attributes =
             json_object_get(json_array_get(primitives, unchecked - 1), "attributes");
-        if (json_object_get(attributes, name_set(set).text)) {
+        if (json_object_get(attributes, lk_name_uv_set(set).text)) {
             set++;
             unchecked = json_array_size(primitives);
         } else {
@@ -103,7 +91,7 @@ static json_t *store_uvs(lk_draft *draft, const float *uvs, uint32_t count) {
         .element_size = 2 * sizeof *uvs,
         .elements = (const uint8_t *)uvs,
     };
-    return lk_store_accessor(draft, &values, (lk_selection){.count = count}, LK_VIEW_VERTICES);
+    return lk_store_accessor(draft, &values, (lk_selection){.count = count}, LK_TARGET_VERTICES);
 }
 
 // glTF allows no gap in the sets. Zeros fill one, since that is what a missing set reads as.
@@ -111,7 +99,7 @@ static void add_uv_sets(lk_draft *draft, lk_arena *scratch, json_t *attributes,
                         const lk_reindexed *vertices, uint32_t uv_set) {
     json_t *zeros_number = NULL;
     for (uint32_t set = 0; set < uv_set; set++) {
-        if (json_object_get(attributes, name_set(set).text)) {
+        if (json_object_get(attributes, lk_name_uv_set(set).text)) {
             continue;
         }
         if (!zeros_number) {
@@ -119,10 +107,11 @@ static void add_uv_sets(lk_draft *draft, lk_arena *scratch, json_t *attributes,
                 lk_allocate(draft->context, scratch, vertices->vertex_count, 2 * sizeof *zeros);
             zeros_number = zeros ? store_uvs(draft, zeros, vertices->vertex_count) : NULL;
         }
-        lk_set_member(draft->context, attributes, name_set(set).text, json_incref(zeros_number));
+        lk_set_member(draft->context, attributes, lk_name_uv_set(set).text,
+                      json_incref(zeros_number));
     }
     json_decref(zeros_number);
-    lk_set_member(draft->context, attributes, name_set(uv_set).text,
+    lk_set_member(draft->context, attributes, lk_name_uv_set(uv_set).text,
                   store_uvs(draft, vertices->uvs, vertices->vertex_count));
 }
 
@@ -147,7 +136,7 @@ static json_t *store_indices(lk_draft *draft, const lk_reindexed *vertices, uint
         values.elements = (const uint8_t *)short_indices;
     }
     json_t *number =
-        lk_store_accessor(draft, &values, (lk_selection){.count = count}, LK_VIEW_INDICES);
+        lk_store_accessor(draft, &values, (lk_selection){.count = count}, LK_TARGET_INDICES);
     lk_release(&draft->document.arena, short_indices);
     return number;
 }
@@ -160,8 +149,11 @@ static json_t *store_primitive(lk_draft *draft, const json_t *original,
     lk_reindexed vertices;
     if (lk_reindex(draft->context, &scratch, mapped, &vertices)) {
         lk_selection sources = {vertices.sources, vertices.vertex_count};
-        json_t *attributes = lk_store_attributes(draft, json_object_get(original, "attributes"),
-                                                 sources, LK_VIEW_VERTICES);
+        json_t *carried = json_copy(json_object_get(original, "attributes"));
+        json_object_del(carried, lk_name_uv_set(uv_set).text);
+        json_t *attributes =
+            carried ? lk_store_attributes(draft, carried, sources, LK_TARGET_VERTICES) : NULL;
+        json_decref(carried);
         add_uv_sets(draft, &scratch, attributes, &vertices, uv_set);
         lk_set_member(draft->context, primitive, "attributes", attributes);
         lk_set_member(draft->context, primitive, "indices",
@@ -170,7 +162,7 @@ static json_t *store_primitive(lk_draft *draft, const json_t *original,
         json_t *target = NULL;
         json_array_foreach(json_object_get(original, "targets"), i, target) {
             lk_append_item(draft->context, primitive, "targets",
-                           lk_store_attributes(draft, target, sources, LK_VIEW_VERTICES));
+                           lk_store_attributes(draft, target, sources, LK_TARGET_VERTICES));
         }
     }
     lk_arena_free(&scratch);
@@ -209,6 +201,7 @@ static void store_primitives(lk_draft *draft, const json_t *original, const lk_s
             lk_mapped_triangles mapped = take_triangles(unwrap, primitive, &next_triangle);
             if (mapped.count) {
                 json_t *lightmapped = store_primitive(draft, item, &mapped, stored->uv_set);
+                stored->sources[stored->primitive_count] = primitive;
                 stored->primitives[stored->primitive_count++] =
                     (uint32_t)lk_append_item(draft->context, mesh, "primitives", lightmapped);
             }
@@ -219,13 +212,18 @@ static void store_primitives(lk_draft *draft, const json_t *original, const lk_s
 }
 
 bool lk_store_mesh(lk_draft *draft, const lk_scene_data *scene, const lk_unwrap *unwrap,
-                   lk_stored_mesh *stored) {
+                   uint32_t uv_set, lk_stored_mesh *stored) {
     const lk_scene_mesh *decoded = &scene->meshes[unwrap->mesh];
     json_t *original = lk_item_at(draft->source->root, "meshes", unwrap->mesh);
-    stored->uv_set = free_uv_set(original);
+    if (!uv_set && unwrap->kept_set != LK_UV_SET(LK_NAMED_UV_SET)) {
+        uv_set = unwrap->kept_set;
+    }
+    stored->uv_set = uv_set ? uv_set - LK_UV_SET(0) : free_uv_set(original);
+    stored->sources = LK_NEW(draft->context, &draft->document.arena, const lk_scene_primitive *,
+                             decoded->primitive_count);
     stored->primitives =
         LK_NEW(draft->context, &draft->document.arena, uint32_t, decoded->primitive_count);
-    if (!stored->primitives) {
+    if (!stored->primitives || !stored->sources) {
         return false;
     }
     json_t *mesh = lk_item_at(draft->document.root, "meshes", stored->number);

@@ -9,8 +9,9 @@
 typedef struct lk_stored_mesh {
     size_t number;
     uint32_t uv_set;
-    uint32_t primitive_count; // of those with a lightmap
-    uint32_t *primitives;     // their numbers
+    uint32_t primitive_count;           // of those with lightmap UVs
+    uint32_t *primitives;               // their numbers
+    const lk_scene_primitive **sources; // what they are parts of
 } lk_stored_mesh;
 
 // Fails if a primitive has an attribute that could not be carried over.
@@ -19,8 +20,9 @@ bool lk_check_meshes(lk_context *context, const lk_gltf *source);
 // Takes the geometry that unwraps will replace out of one of the draft's meshes.
 void lk_strip_mesh(lk_draft *draft, const lk_scene_data *scene, uint32_t mesh);
 
-// Writes the draft's mesh `stored->number`, and fills in the rest of `stored`.
+// Writes the draft's mesh `stored->number`, and fills in the rest of `stored`. `uv_set` is the
+// layout's.
 bool lk_store_mesh(lk_draft *draft, const lk_scene_data *scene, const lk_unwrap *unwrap,
-                   lk_stored_mesh *stored);
+                   uint32_t uv_set, lk_stored_mesh *stored);
 
 #endif

@@ -98,7 +98,7 @@ static json_t *select_instances(model *m, const json_t *extension, lk_selection 
     json_t *copy = json_deep_copy(extension);
     lk_set_member(m->draft.context, copy, "attributes",
                   lk_store_attributes(&m->draft, json_object_get(extension, "attributes"),
-                                      (lk_selection){numbers, placements.count}, LK_VIEW_OTHER));
+                                      (lk_selection){numbers, placements.count}, LK_TARGET_OTHER));
     return json_pack("{so}", instancing, copy);
 }
 
@@ -178,7 +178,8 @@ static bool seat_nodes(model *m) {
 
 static bool store_meshes(model *m) {
     for (uint32_t i = 0; i < m->layout->unwrap_count; i++) {
-        if (!lk_store_mesh(&m->draft, m->scene, &m->layout->unwraps[i], &m->meshes[i])) {
+        if (!lk_store_mesh(&m->draft, m->scene, &m->layout->unwraps[i], m->layout->uv_set,
+                           &m->meshes[i])) {
             return false;
         }
     }
@@ -195,6 +196,9 @@ static bool list_placements(const model *m, lk_arena *arena, lk_manifest *manife
         const lk_layout_placement *placement = &m->layout->placements[i];
         const lk_stored_mesh *mesh = &m->meshes[placement->unwrap];
         for (uint32_t p = 0; p < mesh->primitive_count; p++) {
+            if (!lk_is_lightmapped(placed_instance(m, i), mesh->sources[p])) {
+                continue;
+            }
             manifest->placements[manifest->placement_count++] = (lk_manifest_placement){
                 .node = m->seats[i].node,
                 .primitive = mesh->primitives[p],
@@ -207,6 +211,47 @@ static bool list_placements(const model *m, lk_arena *arena, lk_manifest *manife
         }
     }
     return manifest->placements != NULL;
+}
+
+// Counts them, and lists them too once the manifest has an array.
+static void add_unmapped(lk_manifest *manifest, uint32_t node, uint32_t primitive, lk_role role) {
+    if (manifest->unmapped) {
+        manifest->unmapped[manifest->unmapped_count] =
+            (lk_manifest_unmapped){node, primitive, role};
+    }
+    manifest->unmapped_count++;
+}
+
+static void find_unmapped(const model *m, lk_manifest *manifest) {
+    const lk_scene_data *scene = m->scene;
+    manifest->unmapped_count = 0;
+    for (uint32_t i = 0; i < scene->ignored_count; i++) {
+        add_unmapped(manifest, scene->ignored_nodes[i], LK_WHOLE_NODE, LK_ROLE_IGNORED);
+    }
+    for (uint32_t i = 0; i < scene->instance_count; i++) {
+        const lk_scene_instance *instance = &scene->instances[i];
+        lk_role role = instance->settings.role;
+        if (instance->number == 0 && !lk_has_lightmap(instance, &scene->meshes[instance->mesh])) {
+            add_unmapped(manifest, instance->node, LK_WHOLE_NODE,
+                         role == LK_ROLE_AUTO ? LK_ROLE_PROBES : role);
+        }
+    }
+    for (uint32_t i = 0; i < m->layout->placement_count; i++) {
+        const lk_stored_mesh *mesh = &m->meshes[m->layout->placements[i].unwrap];
+        for (uint32_t p = 0; m->seats[i].instance == 0 && p < mesh->primitive_count; p++) {
+            if (!lk_is_lightmapped(placed_instance(m, i), mesh->sources[p])) {
+                add_unmapped(manifest, m->seats[i].node, mesh->primitives[p], LK_ROLE_PROBES);
+            }
+        }
+    }
+}
+
+static bool list_unmapped(const model *m, lk_arena *arena, lk_manifest *manifest) {
+    find_unmapped(m, manifest);
+    manifest->unmapped =
+        LK_NEW(m->draft.context, arena, lk_manifest_unmapped, manifest->unmapped_count);
+    find_unmapped(m, manifest);
+    return manifest->unmapped != NULL;
 }
 
 static bool edit_model(model *m) {
@@ -226,7 +271,7 @@ bool lk_encode_model(lk_context *context, lk_arena *arena, const lk_gltf *source
                      lk_manifest *manifest) {
     model m = {.scene = scene, .layout = layout};
     bool done = lk_draft_open(context, source, &m.draft) && edit_model(&m) &&
-                list_placements(&m, arena, manifest) &&
+                list_placements(&m, arena, manifest) && list_unmapped(&m, arena, manifest) &&
                 lk_encode_glb(context, arena, &m.draft.document, file);
     lk_draft_free(&m.draft);
     return done || blame_source(context, source);

@@ -9,7 +9,7 @@
 // Fails if no layout would let `source` be stored.
 bool lk_check_model(lk_context *context, const lk_gltf *source);
 
-// Gives the .glb file, and fills in the manifest's placements.
+// Gives the .glb file, and fills in the manifest's placements and unmapped items.
 bool lk_encode_model(lk_context *context, lk_arena *arena, const lk_gltf *source,
                      const lk_scene_data *scene, const lk_layout *layout, lk_bytes *file,
                      lk_manifest *manifest);

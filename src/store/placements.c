@@ -4,7 +4,6 @@
 #include "store/draft.h"
 
 #include <math.h>
-#include <stdio.h>
 
 // How far rounding may take a UV past an atlas's edge.
 #define UV_SLACK 1e-4f
@@ -63,8 +62,8 @@ static size_t first_not_below(const uint64_t *keys, size_t count, uint64_t key) 
 
 static bool copy_uvs(rebuilder *r, const json_t *mesh, const lk_scene_primitive *primitive,
                      mesh_state *state, float *corner_uvs) {
-    char name[24];
-    snprintf(name, sizeof name, "TEXCOORD_%u", state->uv_set);
+    lk_uv_set_name set = lk_name_uv_set(state->uv_set);
+    const char *name = set.text;
     json_t *object = lk_item_at(mesh, "primitives", primitive->source);
     json_t *number = json_object_get(json_object_get(object, "attributes"), name);
     uint32_t count = 0;
@@ -135,7 +134,8 @@ static const lk_manifest_placement *find_mapping(rebuilder *r, const lk_scene_in
     size_t next = first_not_below(r->keys, count, key);
     const lk_manifest_placement *first = NULL;
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
-        if (mesh->primitives[i].triangle_count == 0) {
+        if (mesh->primitives[i].triangle_count == 0 ||
+            !lk_is_lightmapped(instance, &mesh->primitives[i])) {
             continue;
         }
         bool found = next < count && r->keys[next] == key;
@@ -192,7 +192,7 @@ static bool place_instance(rebuilder *r, uint32_t number) {
 static bool place_instances(rebuilder *r) {
     for (uint32_t i = 0; i < r->scene->instance_count; i++) {
         const lk_scene_instance *instance = &r->scene->instances[i];
-        if (r->scene->meshes[instance->mesh].triangle_count && !place_instance(r, i)) {
+        if (lk_has_lightmap(instance, &r->scene->meshes[instance->mesh]) && !place_instance(r, i)) {
             return lk_blame_item(r->context, "node", NULL, instance->node);
         }
     }

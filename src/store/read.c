@@ -1,6 +1,7 @@
 #include "store/folder.h"
 
 #include "base/folders.h"
+#include "import/fields.h"
 #include "import/image.h"
 #include "store/placements.h"
 
@@ -28,11 +29,29 @@ static bool read_manifest(reader *r, const char *folder) {
            lk_blame(r->context, r->manifest_path);
 }
 
+// The settings that gave the nodes their roles are gone, so the manifest's word counts.
+static bool import_model(reader *r, const lk_gltf *model, lk_scene_data *scene) {
+    size_t count = lk_list_size(model->root, "nodes");
+    lk_role *roles = LK_NEW(r->context, &r->scratch, lk_role, count);
+    for (size_t i = 0; roles && i < count; i++) {
+        roles[i] = LK_ROLE_LIGHTMAP;
+    }
+    for (size_t i = 0; roles && i < r->manifest.unmapped_count; i++) {
+        const lk_manifest_unmapped *unmapped = &r->manifest.unmapped[i];
+        if (unmapped->node >= count) {
+            return lk_fail(r->context, LK_ERROR_INPUT, "%s: the model has no node %u",
+                           r->manifest_path, unmapped->node);
+        }
+        roles[unmapped->node] =
+            unmapped->primitive == LK_WHOLE_NODE ? unmapped->role : LK_ROLE_AUTO;
+    }
+    return roles && lk_gltf_import(r->context, model, &(lk_import_options){.roles = roles}, scene);
+}
+
 static bool read_model(reader *r, lk_scene_data *scene, lk_layout *layout) {
     const char *path = path_of(r, r->manifest.model);
     lk_gltf model = {0};
-    bool done = path && lk_gltf_read(r->context, path, &model) &&
-                lk_gltf_import(r->context, &model, scene) &&
+    bool done = path && lk_gltf_read(r->context, path, &model) && import_model(r, &model, scene) &&
                 (lk_rebuild_placements(r->context, &r->manifest, &model, scene, layout) ||
                  lk_blame(r->context, r->manifest_path));
     lk_gltf_free(&model);
@@ -78,7 +97,7 @@ static bool append_atlas(reader *r, const lk_manifest_atlas *atlas, lk_layout *l
     lk_release(&r->scratch, image.pixels);
     lightmaps->pixels = pixels;
     layout->atlases[layout->atlas_count++] =
-        (lk_layout_atlas){image.width, image.height, (uint32_t)first};
+        (lk_layout_atlas){image.width, image.height, (uint32_t)first, atlas->lod};
     layout->pixel_count += (uint32_t)count;
     return true;
 }

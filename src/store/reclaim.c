@@ -141,7 +141,7 @@ static void move_accessor(lk_draft *draft, size_t number, json_t *accessor) {
     json_t *view = lk_item_at(draft->source->root, "bufferViews", view_number);
     lk_view_target target = (lk_view_target)json_integer_value(json_object_get(view, "target"));
     if (json_object_get(view, "byteStride")) {
-        target = LK_VIEW_VERTICES;
+        target = LK_TARGET_VERTICES;
     }
     lk_arena scratch = {0};
     lk_gltf_accessor values;

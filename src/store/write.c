@@ -1,6 +1,7 @@
 // Every file is made in memory before the folder is touched.
 #include "store/folder.h"
 
+#include "base/folders.h"
 #include "store/commit.h"
 #include "store/exr.h"
 #include "store/model.h"
@@ -32,7 +33,7 @@ static bool encode_atlases(lk_context *context, lk_arena *arena, const lk_layout
         if (!name) {
             return false;
         }
-        manifest->atlases[i] = (lk_manifest_atlas){atlas->width, atlas->height, name};
+        manifest->atlases[i] = (lk_manifest_atlas){atlas->width, atlas->height, name, atlas->lod};
     }
     return manifest->atlases != NULL;
 }
@@ -67,4 +68,36 @@ bool lk_write_folder(lk_context *context, const char *folder, const lk_gltf *sou
         lk_commit_bake(context, folder, &files, source->path);
     lk_arena_free(&arena);
     return done;
+}
+
+static bool write_model(lk_context *context, lk_arena *arena, const char *path,
+                        const lk_gltf *source, const lk_scene_data *scene,
+                        const lk_layout *layout) {
+    if (source->path && lk_same_file(path, source->path)) {
+        return lk_fail(context, LK_ERROR_OUTPUT, "%s is the scene itself, which is never replaced",
+                       path);
+    }
+    lk_manifest manifest = {.texel_size = layout->texel_size, .atlas_count = layout->atlas_count};
+    manifest.atlases = LK_NEW(context, arena, lk_manifest_atlas, layout->atlas_count);
+    for (uint32_t i = 0; manifest.atlases && i < layout->atlas_count; i++) {
+        const lk_layout_atlas *atlas = &layout->atlases[i];
+        manifest.atlases[i] = (lk_manifest_atlas){atlas->width, atlas->height, NULL, atlas->lod};
+    }
+    const char *beside =
+        lk_format(context, arena, "%.*s.layout.json", (int)lk_length_without_extension(path), path);
+    lk_bytes model;
+    lk_bytes placements;
+    return manifest.atlases && beside &&
+           lk_encode_model(context, arena, source, scene, layout, &model, &manifest) &&
+           lk_encode_layout(context, arena, &manifest, &placements) &&
+           lk_write_file(context, path, model) && lk_write_file(context, beside, placements);
+}
+
+bool lk_write_model(lk_context *context, const char *path, const lk_gltf *source,
+                    const lk_scene_data *scene, const lk_layout *layout) {
+    lk_arena arena = {0};
+    bool written = lk_check_model(context, source) &&
+                   write_model(context, &arena, path, source, scene, layout);
+    lk_arena_free(&arena);
+    return written;
 }

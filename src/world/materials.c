@@ -61,16 +61,21 @@ static lk_material flatten_material(const lk_scene_data *scene, const lk_scene_m
     return material;
 }
 
-bool lk_flatten_materials(lk_context *context, const lk_scene_data *scene, lk_world *world) {
+bool lk_flatten_materials(lk_context *context, const lk_scene_data *scene, lk_world_use use,
+                          lk_world *world) {
     uint32_t *first_pixels = LK_NEW(context, &world->arena, uint32_t, scene->image_count);
-    world->material_count = scene->material_count;
-    world->materials = LK_NEW(context, &world->arena, lk_material, scene->material_count);
+    world->material_count = 2 * scene->material_count;
+    world->materials = LK_NEW(context, &world->arena, lk_material, world->material_count);
     world->srgb_to_linear = LK_NEW(context, &world->arena, float, 256);
-    if (lk_failed(context) || !join_images(context, scene, world, first_pixels)) {
+    if (lk_failed(context) ||
+        (use != LK_WORLD_TO_SEARCH && !join_images(context, scene, world, first_pixels))) {
         return false;
     }
     for (uint32_t i = 0; i < scene->material_count; i++) {
         world->materials[i] = flatten_material(scene, &scene->materials[i], first_pixels);
+        lk_material *black = &world->materials[scene->material_count + i];
+        *black = world->materials[i];
+        black->flags = (black->flags & ~LK_MATERIAL_EMISSIVE) | LK_MATERIAL_BLACK;
     }
     for (int code = 0; code < 256; code++) {
         double value = code / 255.0;

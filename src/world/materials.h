@@ -9,7 +9,9 @@ static inline size_t lk_corner(int corner, bool mirrored) {
     return (size_t)(mirrored ? (3 - corner) % 3 : corner);
 }
 
-bool lk_flatten_materials(lk_context *context, const lk_scene_data *scene, lk_world *world);
+// The scene's materials are followed by a copy of each that only casts shadows.
+bool lk_flatten_materials(lk_context *context, const lk_scene_data *scene, lk_world_use use,
+                          lk_world *world);
 
 // Adds each primitive's paints to the world once for each handedness that is asked for.
 typedef struct lk_painter {

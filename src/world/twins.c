@@ -43,7 +43,7 @@ static bool are_twins(const lk_triangle *a, const lk_triangle *b) {
 
 static void pair_up(const finder *f) {
     const lk_world *world = f->world;
-    for (size_t i = 1; i < world->triangle_count; i++) {
+    for (size_t i = 1; i < lk_traced_count(world); i++) {
         for (size_t back = 1; back <= i && back < MOST_COPIES; back++) {
             if (f->keys[i - back] != f->keys[i]) {
                 break;
@@ -60,10 +60,10 @@ static void pair_up(const finder *f) {
 
 bool lk_find_twins(lk_context *context, lk_world *world) {
     lk_arena scratch = {0};
-    finder f = {world, LK_NEW(context, &scratch, uint64_t, world->triangle_count),
-                LK_NEW(context, &scratch, uint32_t, world->triangle_count)};
-    bool sorted = lk_parallel_for(context, world->triangle_count, 1 << 14, make_keys, &f) &&
-                  lk_sort_by_key(context, f.keys, f.order, world->triangle_count);
+    finder f = {world, LK_NEW(context, &scratch, uint64_t, lk_traced_count(world)),
+                LK_NEW(context, &scratch, uint32_t, lk_traced_count(world))};
+    bool sorted = lk_parallel_for(context, lk_traced_count(world), 1 << 14, make_keys, &f) &&
+                  lk_sort_by_key(context, f.keys, f.order, lk_traced_count(world));
     if (sorted) {
         pair_up(&f);
     }

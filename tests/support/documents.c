@@ -44,7 +44,7 @@ void import_bytes(imported *result, lk_bytes file) {
     result->context.threads = 1;
     lk_gltf gltf = {0};
     result->done = lk_gltf_decode(&result->context, file, &gltf) &&
-                   lk_gltf_import(&result->context, &gltf, &result->scene);
+                   lk_gltf_import(&result->context, &gltf, NULL, &result->scene);
     lk_gltf_free(&gltf);
     assert_int_equal(result->done, !lk_failed(&result->context));
 }

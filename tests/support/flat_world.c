@@ -9,8 +9,9 @@ enum {
 lk_world make_flat_world(uint32_t atlas_size, uint32_t most_triangles) {
     lk_context context = {0};
     uint32_t pixels = atlas_size * atlas_size;
-    lk_world world = {.texel_size = 1, .atlas_count = 2, .pixel_count = 2 * pixels};
-    world.triangles = LK_NEW(&context, &world.arena, lk_triangle, most_triangles);
+    lk_world world = {
+        .texel_size = 1, .gutter = FLAT_GUTTER, .atlas_count = 2, .pixel_count = 2 * pixels};
+    world.triangles = LK_NEW(&context, &world.arena, lk_triangle, most_triangles + 1);
     world.surfaces = LK_NEW(&context, &world.arena, lk_surface, most_triangles);
     world.shadings = LK_NEW(&context, &world.arena, lk_shading, most_triangles);
     world.charts = LK_NEW(&context, &world.arena, uint32_t, most_triangles);
@@ -47,6 +48,8 @@ void add_flat_chart(lk_world *world, const flat_chart *chart) {
             world->shadings[triangle].normals[i] = lk_pack_direction(lk_vec(0, 0, 1));
         }
         world->surfaces[triangle].atlas = chart->atlas;
+        world->shadings[triangle].twin = LK_NONE;
+        world->opaque_count++;
         world->charts[triangle] = number;
     }
 }

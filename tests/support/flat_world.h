@@ -4,6 +4,10 @@
 
 #include "world/world.h"
 
+enum {
+    FLAT_GUTTER = 2,
+};
+
 // A world with two square atlases and texels of 1 m. Release it with lk_arena_free.
 lk_world make_flat_world(uint32_t atlas_size, uint32_t most_triangles);
 

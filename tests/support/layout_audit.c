@@ -27,6 +27,7 @@ typedef struct triangle {
 typedef struct auditor {
     const lk_scene_data *scene;
     const lk_layout *layout;
+    uint32_t gutter;
     layout_audit result;
     texel *texels;
     double area, area_by_density[DENSITY_BINS];
@@ -106,8 +107,9 @@ static void draw(auditor *a, const triangle *t, const lk_layout_atlas *atlas) {
         low[axis] = fmin(fmin(t->flat[0][axis], t->flat[1][axis]), t->flat[2][axis]);
         high[axis] = fmax(fmax(t->flat[0][axis], t->flat[1][axis]), t->flat[2][axis]);
     }
-    if (!(low[0] >= LK_GUTTER && high[0] <= atlas->width - LK_GUTTER && low[1] >= LK_GUTTER &&
-          high[1] <= atlas->height - LK_GUTTER)) {
+    double border = a->gutter - 1e-3;
+    if (!(low[0] >= border && high[0] <= atlas->width - border && low[1] >= border &&
+          high[1] <= atlas->height - border)) {
         a->result.crowded++;
         return;
     }
@@ -186,7 +188,8 @@ static void audit_placement(auditor *a, const lk_layout_placement *placement, ui
     assert_int_equal(unwrap->mesh, instance->mesh);
     for (size_t i = 0; i < unwrap->triangle_count; i++) {
         a->result.malformed += i > 0 && unwrap->triangles[i] <= unwrap->triangles[i - 1];
-        a->result.malformed += unwrap->charts[i] >= unwrap->chart_count;
+        bool has_chart = unwrap->charts[i] != LK_NO_CHART;
+        a->result.malformed += has_chart && unwrap->charts[i] >= unwrap->chart_count;
         uses[unwrap->triangles[i]]++;
         triangle t = {.chart = (uint32_t)a->result.charts + unwrap->charts[i] + 1};
         place_in_world(a, instance, unwrap->triangles[i], &t);
@@ -198,6 +201,11 @@ static void audit_placement(auditor *a, const lk_layout_placement *placement, ui
             t.flat[value / 2][value % 2] = (double)uv * (value % 2 ? atlas->height : atlas->width);
         }
         t.flat_area = weight_of(&t, 0, t.flat[0][0], t.flat[0][1]) / 2;
+        if (!has_chart) {
+            a->result.malformed += t.flat_area != 0;
+            a->result.area_without_texels += t.area;
+            continue;
+        }
         measure(a, &t);
         if (t.flat_area != 0) {
             draw(a, &t, atlas);
@@ -211,6 +219,7 @@ static void audit_placements(auditor *a) {
     const lk_layout_placement *end = next + a->layout->placement_count;
     for (uint32_t instance = 0; instance < a->scene->instance_count; instance++) {
         size_t count = a->scene->meshes[a->scene->instances[instance].mesh].triangle_count;
+        count = a->scene->instances[instance].settings.role > LK_ROLE_LIGHTMAP ? 0 : count;
         uint8_t *uses = calloc(count + 1, 1);
         assert_non_null(uses);
         for (; next < end && next->instance == instance; next++) {
@@ -225,9 +234,8 @@ static void audit_placements(auditor *a) {
 }
 
 // Counts the texels of other charts that are level with this texel or below, and within the gap.
-static size_t count_intruders(const texel *texels, const lk_layout_atlas *atlas, size_t x,
-                              size_t y) {
-    size_t gap = 2 * (size_t)LK_GUTTER;
+static size_t count_intruders(const texel *texels, const lk_layout_atlas *atlas, size_t x, size_t y,
+                              size_t gap) {
     uint32_t chart = texels[y * atlas->width + x].chart;
     size_t count = 0;
     for (size_t row = y; chart != 0 && row <= y + gap && row < atlas->height; row++) {
@@ -240,16 +248,41 @@ static size_t count_intruders(const texel *texels, const lk_layout_atlas *atlas,
     return count;
 }
 
+// Counts the blocks of 4 × 4 texels that two charts or their gutters reach into.
+static size_t count_shared_blocks(const auditor *a, const lk_layout_atlas *atlas) {
+    const texel *texels = a->texels + atlas->first_pixel;
+    size_t shared = 0;
+    for (size_t block = 0; block < (size_t)atlas->width * atlas->height / 16; block++) {
+        size_t left = block % (atlas->width / 4) * 4;
+        size_t top = block / (atlas->width / 4) * 4;
+        uint32_t owner = 0;
+        bool is_shared = false;
+        for (size_t y = top > a->gutter ? top - a->gutter : 0;
+             y < top + 4 + a->gutter && y < atlas->height; y++) {
+            for (size_t x = left > a->gutter ? left - a->gutter : 0;
+                 x < left + 4 + a->gutter && x < atlas->width; x++) {
+                uint32_t chart = texels[y * atlas->width + x].chart;
+                is_shared |= chart != 0 && owner != 0 && chart != owner;
+                owner = chart ? chart : owner;
+            }
+        }
+        shared += is_shared;
+    }
+    return shared;
+}
+
 static void audit_gaps(auditor *a, const lk_layout_atlas *atlas) {
     for (size_t y = 0; y < atlas->height; y++) {
         for (size_t x = 0; x < atlas->width; x++) {
-            a->result.crowded += count_intruders(a->texels + atlas->first_pixel, atlas, x, y);
+            a->result.crowded +=
+                count_intruders(a->texels + atlas->first_pixel, atlas, x, y, 2 * (size_t)a->gutter);
         }
     }
 }
 
-layout_audit audit_layout(const lk_scene_data *scene, const lk_layout *layout) {
-    auditor a = {.scene = scene, .layout = layout, .result.least_density = INFINITY};
+layout_audit audit_layout(const lk_scene_data *scene, const lk_layout *layout, uint32_t gutter) {
+    auditor a = {
+        .scene = scene, .layout = layout, .gutter = gutter, .result.least_density = INFINITY};
     size_t pixels = 0;
     for (uint32_t i = 0; i < layout->atlas_count; i++) {
         const lk_layout_atlas *atlas = &layout->atlases[i];
@@ -263,6 +296,7 @@ layout_audit audit_layout(const lk_scene_data *scene, const lk_layout *layout) {
     audit_placements(&a);
     for (uint32_t i = 0; i < layout->atlas_count; i++) {
         audit_gaps(&a, &layout->atlases[i]);
+        a.result.shared_blocks += count_shared_blocks(&a, &layout->atlases[i]);
     }
     free(a.texels);
     a.result.evenly_dense /= a.area;

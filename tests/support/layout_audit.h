@@ -13,6 +13,8 @@ typedef struct layout_audit {
     size_t crowded;   // covered texels too near to another chart or to the atlas's edge
 
     size_t charts, covered_texels; // over all instances
+    size_t shared_blocks;          // of 4 × 4 texels, that two charts or their gutters reach
+    double area_without_texels;    // in square texels
     // Texels per metre over those asked for: the median, least and most of the triangles.
     double median_density, least_density, most_density;
     double evenly_dense;  // the share of the area whose texels' area is right within 25 %
@@ -21,6 +23,6 @@ typedef struct layout_audit {
     double widest_spread; // texels in the world between the surfaces in one texel
 } layout_audit;
 
-layout_audit audit_layout(const lk_scene_data *scene, const lk_layout *layout);
+layout_audit audit_layout(const lk_scene_data *scene, const lk_layout *layout, uint32_t gutter);
 
 #endif

@@ -25,11 +25,14 @@ void lay_out(layout_trial *trial, float texel_size, uint32_t max_atlas_size) {
         add_scaled_instance(&trial->shop, 1, 1, 1);
     }
     lk_arena_free(&trial->layout.arena);
-    lk_atlas_options options = {texel_size, max_atlas_size};
+    lk_atlas_options options = trial->options;
+    options.texel_size = texel_size;
+    options.max_atlas_size = max_atlas_size;
     if (!lk_make_layout(&trial->shop.context, &trial->shop.scene, &options, &trial->layout)) {
         fail_msg("%s", trial->shop.context.error.message);
     }
-    trial->audit = audit_layout(&trial->shop.scene, &trial->layout);
+    trial->audit =
+        audit_layout(&trial->shop.scene, &trial->layout, options.gutter ? options.gutter : 2);
     assert_int_equal(trial->audit.malformed, 0);
     assert_int_equal(trial->audit.flipped, 0);
     assert_int_equal(trial->audit.overlaps, 0);

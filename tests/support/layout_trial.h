@@ -9,6 +9,7 @@
 
 typedef struct layout_trial {
     model_shop shop;
+    lk_atlas_options options; // for all but the two sizes
     lk_layout layout;
     layout_audit audit;
 } layout_trial;
@@ -17,7 +18,7 @@ int start_trial(void **state);
 int end_trial(void **state);
 #define LAYOUT_TEST(test) cmocka_unit_test_setup_teardown(test, start_trial, end_trial)
 
-// Empties the scene and the layout.
+// Empties the scene, the options and the layout.
 void clear_trial(layout_trial *trial);
 
 // Makes and audits the layout, and fails on any fault. Gives a scene without instances one.

@@ -12,6 +12,10 @@ static void *grown(model_shop *shop, void *array, size_t count, size_t size) {
 
 void begin_mesh(model_shop *shop) {
     lk_scene_data *scene = &shop->scene;
+    scene->material_count = 1;
+    scene->materials = grown(shop, scene->materials, 1, sizeof *scene->materials);
+    scene->materials[0] =
+        (lk_scene_material){.name = "", .base_texture.image = -1, .emission_texture.image = -1};
     scene->meshes = grown(shop, scene->meshes, scene->mesh_count + 1, sizeof *scene->meshes);
     scene->meshes[scene->mesh_count++] = (lk_scene_mesh){.name = "model"};
 }
@@ -94,4 +98,12 @@ void add_cuboid(model_shop *shop, lk_vec3 size) {
         add_parallelogram(shop, edges[axis], edges[(axis + 1) % 3], edges[(axis + 2) % 3]);
         add_parallelogram(shop, lk_splat(0), edges[(axis + 2) % 3], edges[(axis + 1) % 3]);
     }
+}
+
+lk_scene_instance *add_instance_at(model_shop *shop, double x, double y, double z) {
+    lk_scene_instance *instance = add_scaled_instance(shop, 1, 1, 1);
+    instance->matrix[0][3] = x;
+    instance->matrix[1][3] = y;
+    instance->matrix[2][3] = z;
+    return instance;
 }

@@ -30,4 +30,7 @@ lk_scene_primitive *add_surface(model_shop *shop, surface_fn surface, uint32_t c
 void add_parallelogram(model_shop *shop, lk_vec3 corner, lk_vec3 first, lk_vec3 second);
 void add_cuboid(model_shop *shop, lk_vec3 size);
 
+// An instance of the newest mesh, of its own size.
+lk_scene_instance *add_instance_at(model_shop *shop, double x, double y, double z);
+
 #endif

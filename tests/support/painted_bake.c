@@ -28,7 +28,7 @@ static void add_mesh(painted_bake *bake, const painted_quad *quad, uint32_t numb
                                       .indices = take(bake, 1, sizeof CORNERS),
                                       .positions = &positions->x};
     memcpy(primitive->indices, CORNERS, sizeof CORNERS);
-    bake->scene.meshes[number] = (lk_scene_mesh){"", 1, 2, primitive};
+    bake->scene.meshes[number] = (lk_scene_mesh){"", 1, 2, primitive, 0};
     bake->scene.instances[number] = (lk_scene_instance){.name = "",
                                                         .mesh = number,
                                                         .matrix = {{1, 0, 0, bake->offset[0]},
@@ -52,10 +52,10 @@ static void add_atlas(painted_bake *bake, lk_layout *layout, const painted_quad 
     static uint32_t charts[2] = {0, 0};
     static float uvs[12] = {0, 0, 1, 0, 1, 1, 0, 0, 1, 1, 0, 1};
     const float margin = 1.0f / SIDE;
-    layout->unwraps[number] = (lk_unwrap){number, 2, triangles, uvs, charts, 1};
+    layout->unwraps[number] = (lk_unwrap){number, 2, triangles, uvs, charts, 1, 0};
     layout->placements[number] = (lk_layout_placement){
         number, number, number, {1 - 2 * margin, 1 - 2 * margin}, {margin, margin}};
-    layout->atlases[number] = (lk_layout_atlas){SIDE, SIDE, number * SIDE * SIDE};
+    layout->atlases[number] = (lk_layout_atlas){SIDE, SIDE, number * SIDE * SIDE, 0};
     for (size_t pixel = 0; pixel < (size_t)SIDE * SIDE; pixel++) {
         float along = ((float)(pixel % SIDE) - 0.5f) / (SIDE - 2);
         lk_vec3 light = lk_add_scaled(quad->light, quad->slope, along);
@@ -83,11 +83,13 @@ void paint_bake(painted_bake *bake, const painted_quad *quads, uint32_t count) {
         add_mesh(bake, &quads[i], i);
         add_atlas(bake, &layout, &quads[i], i);
     }
-    assert_true(lk_build_world(&bake->context, scene, &layout, &bake->world));
+    assert_true(lk_build_world(&bake->context, scene, &layout,
+                               (lk_world_options){.use = LK_WORLD_TO_SEE}, &bake->world));
     lk_device *device = lk_device_open(&bake->context, "cpu");
     assert_non_null(device);
     assert_true(lk_device_load_world(device, &bake->world));
-    bake->baked = (lk_baked_scene){device, &bake->world, scene, &bake->lightmaps};
+    bake->baked = (lk_baked_scene){
+        .device = device, .world = &bake->world, .scene = scene, .lightmaps = &bake->lightmaps};
 }
 
 void free_painted_bake(painted_bake *bake) {

@@ -135,7 +135,8 @@ lk_mesh_id add_quad_mesh(stage *s, quad q, lk_material_id material, const float 
 }
 
 void add_instance(stage *s, lk_mesh_id mesh, lk_vec3 scale, lk_vec3 shift) {
-    lk_node_desc desc = {.mesh = mesh, .matrix[15] = 1};
+    lk_node_desc desc = {
+        .name = s->node_name, .mesh = mesh, .matrix[15] = 1, .settings = s->node_settings};
     turn(s->pose, lk_vec(scale.x, 0, 0), &desc.matrix[0]);
     turn(s->pose, lk_vec(0, scale.y, 0), &desc.matrix[4]);
     turn(s->pose, lk_vec(0, 0, scale.z), &desc.matrix[8]);

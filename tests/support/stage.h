@@ -24,6 +24,10 @@ typedef struct stage {
     const struct pose *pose;
     lk_bake_desc desc; // the pose scales its texel size, which starts at 0.1 m
 
+    // For the nodes that are added next.
+    const char *node_name;
+    lk_node_settings node_settings;
+
     // What a case may ask for beside its expectations.
     float mean_within;   // the share by which the sum of all readings may be off
     float area;          // m², which must have the texel size that was asked for

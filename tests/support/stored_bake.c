@@ -37,7 +37,7 @@ static void build_grid(stored_bake *bake, uint32_t side) {
     assert_true(lk_gltf_add_mesh(&bake->context, &bake->gltf, &mesh, &node.mesh));
     assert_true(lk_gltf_add_node(&bake->context, &bake->gltf, &node, NULL));
     assert_true(lk_gltf_add_node(&bake->context, &bake->gltf, &node, NULL));
-    assert_true(lk_gltf_import(&bake->context, &bake->gltf, &bake->scene));
+    assert_true(lk_gltf_import(&bake->context, &bake->gltf, NULL, &bake->scene));
 }
 
 static lk_unwrap unwrap_grid(stored_bake *bake, uint32_t side) {
@@ -66,7 +66,7 @@ static void lay_out(stored_bake *bake, uint32_t side) {
     layout->atlases = take(bake, 2, sizeof *layout->atlases);
     for (uint32_t i = 0; i < 2; i++) {
         layout->placements[i] = (lk_layout_placement){i, 0, 1 - i, {0.7f, 0.6f}, {0.1f, 0.3f}};
-        layout->atlases[i] = (lk_layout_atlas){12 + i, 40, layout->pixel_count};
+        layout->atlases[i] = (lk_layout_atlas){12 + i, 40, layout->pixel_count, 0};
         layout->pixel_count += layout->atlases[i].width * layout->atlases[i].height;
     }
 }

@@ -59,10 +59,11 @@ static bool build_tree(lk_device *device, const lk_world *world) {
         return false;
     }
     rtcSetSceneFlags(c->tracer.scene, RTC_SCENE_FLAG_ROBUST);
-    rtcSetSceneBuildQuality(c->tracer.scene, RTC_BUILD_QUALITY_MEDIUM);
+    rtcSetSceneBuildQuality(c->tracer.scene,
+                            world->is_brief ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_MEDIUM);
     add_geometry(device, 0, world->triangles, world->opaque_count);
     add_geometry(device, 1, world->triangles + world->opaque_count,
-                 world->triangle_count - world->opaque_count);
+                 lk_traced_count(world) - world->opaque_count);
     if (!lk_failed(device->context)) {
         rtcCommitScene(c->tracer.scene);
     }

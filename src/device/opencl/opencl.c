@@ -154,7 +154,7 @@ static bool build_tree(lk_device *device, const lk_world *world) {
     lk_arena scratch = {0};
     lk_tree tree;
     bool built =
-        lk_build_tree(device->context, &scratch, world->triangles, world->triangle_count, &tree) &&
+        lk_build_tree(device->context, &scratch, world->triangles, lk_traced_count(world), &tree) &&
         fill_buffer(device, &cl->tree,
                     &(lk_array){"the BVH", tree.rows, tree.row_count * LK_ROW_SIZE});
     lk_arena_free(&scratch);

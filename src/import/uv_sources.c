@@ -1,0 +1,151 @@
+// Chooses the authored UV set that each instance may take its lightmap UVs from, and decodes it.
+#include "import/importer.h"
+
+#include "import/accessors.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum {
+    USUAL_SET = 1,
+    DEEPEST_TEXTURE = 4, // objects below a material: extensions, one of them, and its texture
+};
+
+static bool is_texture_key(const char *key) {
+    static const char ending[] = "Texture";
+    size_t length = strlen(key);
+    return length >= strlen(ending) && strcmp(key + length - strlen(ending), ending) == 0;
+}
+
+// Every texture counts, baked or not, since an engine will read them all.
+// NOLINTNEXTLINE(misc-no-recursion): `depth` falls
+static uint32_t sets_read_by(json_t *object, int depth) {
+    uint32_t sets = 0;
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(object, key, value) {
+        if (is_texture_key(key) && json_object_get(value, "index")) {
+            json_t *transform =
+                json_object_get(json_object_get(value, "extensions"), "KHR_texture_transform");
+            json_t *number = json_object_get(transform, "texCoord");
+            double set = json_number_value(number ? number : json_object_get(value, "texCoord"));
+            sets |= set >= 0 && set < LK_MAX_UV_SETS ? 1u << (int)set : 0;
+        } else if (depth > 0 && strcmp(key, "extras") != 0) {
+            sets |= sets_read_by(value, depth - 1);
+        }
+    }
+    return sets;
+}
+
+static json_t *attribute_of(const lk_importer *importer, uint32_t mesh,
+                            const lk_scene_primitive *primitive, uint32_t set) {
+    json_t *json = json_array_get(json_object_get(importer->gltf->root, "meshes"), mesh);
+    json = json_array_get(json_object_get(json, "primitives"), primitive->source);
+    json_t *attributes = json_object_get(json, "attributes");
+    if (set != LK_NAMED_UV_SET) {
+        return json_object_get(attributes, lk_name_uv_set(set).text);
+    }
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(attributes, key, value) {
+        // glTF wants an underscore before a name of one's own.
+        if (strcasecmp(key + (key[0] == '_'), "LightMapUV") == 0) {
+            return value;
+        }
+    }
+    return NULL;
+}
+
+// A bit for each set that all the mesh's primitives have.
+static uint32_t survey_mesh(const lk_importer *importer, uint32_t number) {
+    lk_scene_mesh *mesh = &importer->scene->meshes[number];
+    json_t *materials = json_object_get(importer->gltf->root, "materials");
+    uint32_t sets = (2u << LK_NAMED_UV_SET) - 1;
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        const lk_scene_primitive *primitive = &mesh->primitives[i];
+        mesh->texture_uv_sets |=
+            sets_read_by(json_array_get(materials, primitive->material), DEEPEST_TEXTURE);
+        for (uint32_t set = 0; set <= LK_NAMED_UV_SET; set++) {
+            if ((sets >> set & 1) && !attribute_of(importer, number, primitive, set)) {
+                sets &= ~(1u << set);
+            }
+        }
+    }
+    return sets;
+}
+
+// `decoded` has an entry for each accessor, since primitives may share one.
+static bool decode_set(lk_importer *importer, uint32_t number, uint32_t set, float **decoded) {
+    lk_context *context = importer->context;
+    lk_scene_mesh *mesh = &importer->scene->meshes[number];
+    for (uint32_t i = 0; i < mesh->primitive_count && !lk_failed(context); i++) {
+        lk_scene_primitive *primitive = &mesh->primitives[i];
+        if (primitive->uv_sets[set]) {
+            continue;
+        }
+        int64_t index = lk_whole_value(context, attribute_of(importer, number, primitive, set),
+                                       "its lightmap UV set");
+        lk_gltf_accessor accessor;
+        if (!lk_gltf_describe_accessor(context, importer->gltf, index, &accessor)) {
+            return false;
+        }
+        if (accessor.count != primitive->vertex_count) {
+            return LK_REFUSE(context, "its lightmap UV set has %u elements, but POSITION has %u",
+                             accessor.count, primitive->vertex_count);
+        }
+        if (!decoded[index]) {
+            decoded[index] = lk_gltf_read_floats(context, &importer->scene->arena, importer->gltf,
+                                                 index, 2, &accessor.count);
+        }
+        primitive->uv_sets[set] = decoded[index];
+    }
+    return !lk_failed(context);
+}
+
+// A set that a texture reads is taken only where it is asked for by number.
+static uint32_t choose_source(const lk_scene_mesh *mesh, uint32_t sets, uint32_t asked) {
+    if (asked) {
+        return sets >> (asked - LK_UV_SET(0)) & 1 ? asked : 0;
+    }
+    if (sets >> LK_NAMED_UV_SET & 1) {
+        return LK_UV_SET(LK_NAMED_UV_SET);
+    }
+    return (sets & ~mesh->texture_uv_sets) >> USUAL_SET & 1 ? LK_UV_SET(USUAL_SET) : 0;
+}
+
+bool lk_import_uv_sources(lk_importer *importer) {
+    lk_context *context = importer->context;
+    lk_scene_data *scene = importer->scene;
+    const json_t *root = importer->gltf->root;
+    uint32_t *sets = LK_NEW(context, &importer->scratch, uint32_t, scene->mesh_count);
+    float **decoded = LK_NEW(context, &importer->scratch, float *, lk_list_size(root, "accessors"));
+    bool *damaged = LK_NEW(context, &importer->scratch, bool, scene->mesh_count);
+    if (!sets || !decoded || !damaged) {
+        return false;
+    }
+    for (uint32_t i = 0; i < scene->mesh_count; i++) {
+        sets[i] = survey_mesh(importer, i);
+    }
+    for (uint32_t i = 0; i < scene->instance_count; i++) {
+        uint32_t mesh = scene->instances[i].mesh;
+        lk_node_settings *settings = &scene->instances[i].settings;
+        bool needed = settings->uv_mode != LK_UV_MODE_UNWRAP &&
+                      !(settings->uv_mode == LK_UV_MODE_AUTO && damaged[mesh]) &&
+                      lk_has_lightmap(&scene->instances[i], &scene->meshes[mesh]);
+        settings->uv_source =
+            needed ? choose_source(&scene->meshes[mesh], sets[mesh], settings->uv_source) : 0;
+        if (settings->uv_source &&
+            !decode_set(importer, mesh, settings->uv_source - LK_UV_SET(0), decoded)) {
+            lk_blame_item(context, "mesh", json_array_get(json_object_get(root, "meshes"), mesh),
+                          mesh);
+            if (settings->uv_mode != LK_UV_MODE_AUTO || context->error.status != LK_ERROR_INPUT) {
+                return false;
+            }
+            lk_warn(context, "%s; it is unwrapped anew", context->error.message);
+            lk_forget_failure(context);
+            damaged[mesh] = true;
+            settings->uv_source = 0;
+        }
+    }
+    return true;
+}

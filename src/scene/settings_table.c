@@ -1,0 +1,153 @@
+// Every setting, declared once.
+#include "scene/settings.h"
+
+#define FIELD(type, name) .offset = offsetof(type, name), .size = sizeof(((type *)0)->name)
+#define SCENE_FIELD(name) FIELD(lk_setting_values, name)
+#define NODE_FIELD(name) FIELD(lk_node_settings, name)
+
+static const char *const qualities[] = {
+    [LK_QUALITY_STANDARD] = "standard",
+    [LK_QUALITY_DRAFT] = "draft",
+    [LK_QUALITY_HIGH] = "high",
+    NULL,
+};
+
+static const char *const uv_modes[] = {
+    [LK_UV_MODE_AUTO] = "auto",
+    [LK_UV_MODE_UNWRAP] = "unwrap",
+    [LK_UV_MODE_REPACK] = "repack",
+    [LK_UV_MODE_KEEP] = "keep",
+    NULL,
+};
+
+static const char *const roles[] = {
+    [LK_ROLE_AUTO] = "auto",
+    [LK_ROLE_LIGHTMAP] = "lightmap",
+    [LK_ROLE_PROBES] = "probes",
+    [LK_ROLE_VERTEX_COLORS] = "vertex_colors",
+    [LK_ROLE_SHADOW_ONLY] = "shadow_only",
+    [LK_ROLE_IGNORED] = "ignored",
+    NULL,
+};
+_Static_assert(sizeof(lk_quality) == sizeof(uint32_t), "choices are stored as uint32_t");
+
+// clang-format off
+static const lk_setting scene_rows[] = {
+    {"quality", LK_SETTING_CHOICE, SCENE_FIELD(bake.quality), .choices = qualities,
+     .placeholder = "LEVEL", .fallback = "standard",
+     .help = "How much time to spend on removing noise"},
+    {"samples", LK_SETTING_INTEGER, SCENE_FIELD(bake.samples), .low = 1, .high = LK_MAX_SAMPLES,
+     .placeholder = "N", .fallback = "set by the quality",
+     .help = "Gather rays for the mean texel, in place of a quality"},
+    {"time", LK_SETTING_NUMBER, SCENE_FIELD(bake.time), .low = 0.1, .high = 1e6,
+     .placeholder = "SECONDS", .fallback = "no limit",
+     .help = "Make the best bake that fits into this time, in place of a quality"},
+    {"device", LK_SETTING_DEVICE, SCENE_FIELD(bake.device),
+     .placeholder = "DEVICE", .fallback = "auto, which takes a real GPU if there is one",
+     .help = "Where to trace rays"},
+    {"texel_size", LK_SETTING_NUMBER, SCENE_FIELD(bake.texel_size), .low = 1e-6, .high = 1e6,
+     .placeholder = "METRES", .fallback = "chosen from the scene",
+     .help = "The width of a lightmap texel in metres"},
+    {"threads", LK_SETTING_INTEGER, SCENE_FIELD(bake.threads), .low = 1, .high = 1024,
+     .placeholder = "N", .fallback = "every core",
+     .help = "How many threads to use"},
+    {"max_atlas_size", LK_SETTING_INTEGER, SCENE_FIELD(bake.max_atlas_size), .low = 32,
+     .high = 16384, .placeholder = "TEXELS", .fallback = "4096",
+     .help = "The longest side of an atlas in texels"},
+    {"uv_mode", LK_SETTING_CHOICE, SCENE_FIELD(bake.uv_mode), .choices = uv_modes,
+     .placeholder = "MODE", .fallback = "auto, which keeps a valid authored set and else unwraps",
+     .help = "Where lightmap UVs come from"},
+    {"uv_source", LK_SETTING_UV_SET, SCENE_FIELD(bake.uv_source), .high = LK_MAX_UV_SETS - 1,
+     .placeholder = "N", .fallback = "LightMapUV, or a TEXCOORD_1 that no texture uses",
+     .help = "The authored TEXCOORD set to keep or repack"},
+    {"uv_set", LK_SETTING_UV_SET, SCENE_FIELD(bake.uv_set), .high = LK_MAX_UV_SETS - 1,
+     .placeholder = "N", .fallback = "a kept set's own, or the first free one after 0",
+     .help = "The TEXCOORD set that lightmap UVs are written to"},
+    {"uv_per_mesh", LK_SETTING_SWITCH, SCENE_FIELD(bake.uv_per_mesh),
+     .placeholder = "", .fallback = "off",
+     .help = "Give every mesh its own unit square of UVs, even one that is used once"},
+    {"gutter", LK_SETTING_INTEGER, SCENE_FIELD(bake.gutter), .low = 1, .high = 8,
+     .placeholder = "TEXELS", .fallback = "2",
+     .help = "Filled texels around each chart"},
+    {"power_of_two", LK_SETTING_SWITCH, SCENE_FIELD(bake.power_of_two),
+     .placeholder = "", .fallback = "off",
+     .help = "Make the sides of atlases powers of two"},
+    {"block_align", LK_SETTING_SWITCH, SCENE_FIELD(bake.block_align),
+     .placeholder = "", .fallback = "off",
+     .help = "Keep charts out of each other's 4x4 blocks, for block compression"},
+    {"texel_budget", LK_SETTING_INTEGER, SCENE_FIELD(bake.texel_budget), .low = 256, .high = 1e9,
+     .placeholder = "N", .fallback = "no limit",
+     .help = "The most texels of all atlases together"},
+    {"group_size", LK_SETTING_NUMBER, SCENE_FIELD(bake.group_size), .low = 1e-3, .high = 1e9,
+     .placeholder = "METRES", .fallback = "one group",
+     .help = "Give each square of ground this wide its own atlases, for streaming"},
+    {"keep_hidden_faces", LK_SETTING_SWITCH, SCENE_FIELD(bake.keep_hidden_faces),
+     .placeholder = "", .fallback = "off",
+     .help = "Give texels to faces that lie inside or against other geometry"},
+    {"adaptive_density", LK_SETTING_SWITCH, SCENE_FIELD(bake.adaptive_density),
+     .placeholder = "", .fallback = "off",
+     .help = "Shrink the charts that a quick first bake finds evenly lit"},
+    {"part_texels", LK_SETTING_INTEGER, SCENE_FIELD(bake.part_texels), .low = 1e4, .high = 1e7,
+     .placeholder = "N", .fallback = "5 million, or as many as the GPU holds",
+     .help = "The most texels to solve at a time; fewer need less memory"},
+    {"reference", LK_SETTING_SWITCH, SCENE_FIELD(bake.reference),
+     .placeholder = "", .fallback = "off",
+     .help = "Plain path tracing, with no cache or denoising"},
+    {"sky.color", LK_SETTING_COLOR, SCENE_FIELD(sky_color), .high = 1e9,
+     .placeholder = "R,G,B", .fallback = "black, or white with an image or an intensity",
+     .help = "The sky's luminance in cd/m2, or the tint of its image"},
+    {"sky.image", LK_SETTING_PATH, SCENE_FIELD(sky_image),
+     .placeholder = "FILE", .fallback = "none",
+     .help = "An equirectangular .hdr or .exr panorama of the sky"},
+    {"sky.intensity", LK_SETTING_NUMBER, SCENE_FIELD(sky_intensity), .high = 1e9,
+     .placeholder = "FACTOR", .fallback = "1",
+     .help = "Multiplies the sky"},
+};
+
+static const lk_setting light_rows[] = {
+    {"radius", LK_SETTING_NUMBER, FIELD(lk_light_settings, radius), .high = 1e6,
+     .fallback = "the model's, or 0",
+     .help = "The radius of a point or spot light in metres"},
+    {"angle", LK_SETTING_NUMBER, FIELD(lk_light_settings, angle), .high = 180,
+     .fallback = "the model's, or 0",
+     .help = "The full width of a sun in degrees"},
+};
+
+static const lk_setting node_rows[] = {
+    {"role", LK_SETTING_CHOICE, NODE_FIELD(role), .choices = roles,
+     .fallback = "auto, which is a lightmap, or probes for clear surfaces",
+     .help = "How the node takes part in the bake"},
+    {"no_shadow", LK_SETTING_SWITCH, NODE_FIELD(no_shadow), .fallback = "off",
+     .help = "Let light pass through it"},
+    {"uv_mode", LK_SETTING_CHOICE, NODE_FIELD(uv_mode), .choices = uv_modes,
+     .fallback = "the scene's", .help = "Where its lightmap UVs come from"},
+    {"uv_source", LK_SETTING_UV_SET, NODE_FIELD(uv_source), .high = LK_MAX_UV_SETS - 1,
+     .fallback = "the scene's", .help = "The authored TEXCOORD set to keep or repack"},
+    {"density", LK_SETTING_NUMBER, NODE_FIELD(density), .low = 0.01, .high = 100,
+     .fallback = "1", .help = "Multiplies its texels for each metre"},
+    {"resolution", LK_SETTING_INTEGER, NODE_FIELD(resolution), .low = 8, .high = 16384,
+     .fallback = "set by its size", .help = "The side of its square in the atlas, in texels"},
+};
+
+static const lk_rule_section sections[LK_RULE_KINDS] = {
+    [LK_LIGHT_RULES] = {"lights", "{\"radius\": 0.1}",
+     "Settings for the lights whose names match each key. * stands for any text.",
+     {light_rows, LK_COUNT_OF(light_rows)}},
+    [LK_NODE_RULES] = {"nodes", "{\"density\": 2}",
+     "Settings for the nodes whose names match each key, and all below them. * stands for any text.",
+     {node_rows, LK_COUNT_OF(node_rows)}},
+};
+// clang-format on
+_Static_assert(LK_COUNT_OF(scene_rows) <= LK_MAX_SETTINGS, "each row needs a `given` flag");
+
+lk_setting_table lk_scene_settings(void) {
+    return (lk_setting_table){scene_rows, LK_COUNT_OF(scene_rows)};
+}
+
+const lk_rule_section *lk_section_of(lk_rule_kind kind) {
+    return &sections[kind];
+}
+
+const char *lk_role_name(uint32_t role) {
+    return role < LK_COUNT_OF(roles) ? roles[role] : NULL;
+}
