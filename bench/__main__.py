@@ -5,6 +5,8 @@ parts:
   budget  --time keeps to its budget, and more of it lowers the error
   lights  the arena with 1,000 lamps, and with 100,000 emissive triangles
   scale   the town ten times over
+  uvs     texels and time beside xatlas, and a mesh of a million triangles
+  seams   steps in light across seams, and --adaptive-density
   gpu     traversal and whole bakes, where there is a GPU
 only on request:
   curve   measure the missing or stale points of bench/cycles_errors.json; takes hours, resumes
@@ -19,13 +21,13 @@ import argparse
 import sys
 from collections.abc import Iterator
 
-from . import limits, race, results
+from . import atlas, limits, race, results
 from .paths import SHARED, WORK, YARDSTICK
 from .programs import PYTHON, BenchError, run
 from .results import Result
 from .scenes import HELD_OUT_SCENES, SHARED_SCENES
 
-USUAL_PARTS = ("race", "budget", "lights", "scale", "gpu")
+USUAL_PARTS = ("race", "budget", "lights", "scale", "uvs", "seams", "gpu")
 PARTS = (*USUAL_PARTS, "curve", "report")
 BUDGET_SCENES = ("living-room",)
 CHART = WORK / "race.svg"
@@ -44,7 +46,7 @@ def parse_arguments() -> argparse.Namespace:
         nargs="+",
         choices=SHARED_SCENES + HELD_OUT_SCENES,
         metavar="SCENE",
-        help=f"for race, curve and budget: {', '.join(SHARED_SCENES)}, "
+        help=f"for race, curve, budget and seams: {', '.join(SHARED_SCENES)}, "
         f"and on request {', '.join(HELD_OUT_SCENES)}",
     )
     parser.add_argument(
@@ -74,6 +76,10 @@ def measure(arguments: argparse.Namespace) -> Iterator[Result]:
         yield from (race.race(name, arguments.qualities, arguments.converged) for name in names)
     if "budget" in arguments.parts:
         yield from (limits.budget(name) for name in arguments.scenes or BUDGET_SCENES)
+    if "uvs" in arguments.parts:
+        yield from atlas.layouts()
+    if "seams" in arguments.parts:
+        yield from (atlas.lit(name) for name in names)
     for part, work in (("lights", limits.lights), ("scale", limits.scale), ("gpu", limits.gpu)):
         if part in arguments.parts:
             yield work()

@@ -41,13 +41,18 @@ def sample_counts(name: str) -> tuple[int, ...]:
     return (32, 128) if name == "town" else (32, 128, 512)
 
 
+def generate(name: str) -> Path:
+    model = WORK / f"scenes/{name}.glb"
+    model.parent.mkdir(parents=True, exist_ok=True)
+    run(PYTHON, "-B", "-m", "bench.generate", model)
+    return model
+
+
 def prepare(name: str) -> tuple[Path, Path]:
     """Returns the paths of the scene's model and of its reference."""
     if name in SHARED_SCENES:
         return SHARED / f"scenes/{name}.glb", SHARED / f"scenes/{name}.csv"
-    model = WORK / f"scenes/{name}.glb"
-    model.parent.mkdir(parents=True, exist_ok=True)
-    run(PYTHON, "-B", "-m", "bench.generate", model)
+    model = generate(name)
     if name == "town10":
         return model, prepare("town")[1]
     return model, cached_reference(model, SURVEYS[name])

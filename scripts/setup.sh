@@ -7,9 +7,9 @@ cd "$(dirname "$0")/.."
 build_packages="gcc libc6-dev cmake ninja-build pkgconf libembree-dev ocl-icd-opencl-dev
     libjansson-dev libopenexr-dev libpng-dev libjpeg-dev libstb-dev libxxhash-dev"
 test_packages="libcmocka-dev pocl-opencl-icd python3-numpy python3-openimageio"
-lint_packages="clang-format clang-tidy libomp-dev python3-venv"
+lint_packages="clang-format clang-tidy libomp-dev python3-scipy python3-venv"
 # Blender's module links to X11 and OpenGL even though it opens no window.
-bench_packages="python3-numpy python3-openimageio python3-matplotlib
+bench_packages="python3-numpy python3-openimageio python3-matplotlib python3-scipy python3-venv
     libgl1 libsm6 libxfixes3 libxi6 libxkbcommon0 libxrender1"
 
 # Node often comes from elsewhere, and Debian's packages would then conflict with it.
@@ -46,12 +46,12 @@ install_validator() {
     fi
 }
 
-install_python_linters() {
-    installed=build/venv/installed.txt
-    if ! cmp -s scripts/lint-requirements.txt $installed; then
-        /usr/bin/python3 -m venv --system-site-packages build/venv
-        build/venv/bin/pip install --quiet --ignore-installed -r scripts/lint-requirements.txt
-        cp scripts/lint-requirements.txt $installed
+# usage: install_python_packages ENVIRONMENT LIST [PIP_OPTION]
+install_python_packages() {
+    if ! cmp -s "$2" "$1/installed.txt"; then
+        /usr/bin/python3 -m venv --system-site-packages "$1"
+        "$1/bin/pip" install --quiet -r "$2" ${3-}
+        cp "$2" "$1/installed.txt"
     fi
 }
 
@@ -64,7 +64,7 @@ install_cycles() {
     fi
     if ! command -v micromamba >/dev/null; then
         echo "Cycles was not installed, because that needs micromamba on the PATH." >&2
-        echo "Without it only the parts budget, scale and gpu can run." >&2
+        echo "Without it the parts race, lights and curve cannot run." >&2
         return
     fi
     micromamba create --yes --quiet --prefix "$cycles" --override-channels --channel conda-forge \
@@ -83,10 +83,11 @@ test)
 lint)
     install_packages $build_packages $test_packages $lint_packages
     install_validator
-    install_python_linters
+    install_python_packages build/venv scripts/lint-requirements.txt --ignore-installed
     ;;
 bench)
     install_packages $build_packages $bench_packages
+    install_python_packages build/xatlas scripts/bench-requirements.txt
     install_cycles
     ;;
 *)
