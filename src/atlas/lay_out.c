@@ -8,6 +8,7 @@ static const double MOST_COARSENESS = 16; // one vast triangle must not set the 
 
 enum {
     GROUP_BITS = 28, // for each coordinate of a square of ground
+    MIDDLE_SQUARE = 1 << (GROUP_BITS - 1),
 };
 
 typedef struct job {
@@ -16,9 +17,10 @@ typedef struct job {
     lk_layout *layout;
     lk_arena scratch;
     uint32_t piece_count;
-    lk_piece *pieces;  // cutout after cutout
-    uint64_t *zones;   // for each piece; those of different zones share no atlas
-    lk_sheet *atlases; // in texels
+    lk_piece *pieces;      // cutout after cutout
+    uint64_t *zones;       // for each piece; those of different zones share no atlas
+    lk_sheet *atlases;     // in texels
+    uint64_t *atlas_zones; // rising
 } job;
 
 static lk_cutout *end_of_cutouts(const job *j) {
@@ -62,6 +64,11 @@ static lk_xyz middle_of(const lk_scene_mesh *mesh) {
                     (bounds[2].low + bounds[2].high) / 2};
 }
 
+// Only streaming groups need it.
+static lk_xyz group_middle_of(const job *j, const lk_cutout *cutout) {
+    return j->charting->options.group_size > 0 ? middle_of(cutout->mesh) : (lk_xyz){0};
+}
+
 // The level of detail, and then the square of ground under the instance's middle.
 static uint64_t zone_of(const job *j, uint32_t number, lk_xyz mesh_middle) {
     const lk_scene_instance *instance = &j->charting->scene->instances[number];
@@ -72,10 +79,20 @@ static uint64_t zone_of(const job *j, uint32_t number, lk_xyz mesh_middle) {
     uint64_t zone = instance->lod;
     for (int axis = 0; axis < 2; axis++) {
         int64_t square = size > 0 ? lk_floor(ground[axis] / size) : 0;
-        zone =
-            zone << GROUP_BITS | (uint64_t)(square + (1 << (GROUP_BITS - 1))) % (1u << GROUP_BITS);
+        zone = zone << GROUP_BITS | (uint64_t)(square + MIDDLE_SQUARE) % (1u << GROUP_BITS);
     }
     return zone;
+}
+
+static int32_t square_of(uint64_t zone) {
+    return (int32_t)(zone % (1u << GROUP_BITS)) - MIDDLE_SQUARE;
+}
+
+// A wholly hidden mesh takes no texels, but names an atlas: one that is loaded along with it, or
+// else the last before those.
+static uint32_t nearest_atlas(const job *j, uint64_t zone) {
+    size_t later = lk_first_not_below(j->atlas_zones, j->layout->atlas_count, zone + 1);
+    return later > 0 ? (uint32_t)later - 1 : 0;
 }
 
 static double scale_of(const job *j, const lk_cutout *cutout, uint32_t instance) {
@@ -144,7 +161,7 @@ static bool gather_pieces(job *j) {
                               .cell = j->charting->cutouts->cell};
     for (lk_cutout *cutout = j->charting->cutouts;
          j->pieces && j->zones && cutout < end_of_cutouts(j); cutout++) {
-        lk_xyz middle = options->group_size > 0 ? middle_of(cutout->mesh) : (lk_xyz){0};
+        lk_xyz middle = group_middle_of(j, cutout);
         if (cutout->in_blocks) {
             add_blocks(j, &maker, cutout, middle);
         } else {
@@ -178,8 +195,14 @@ static bool pack_zone(job *j, lk_piece *pieces, uint32_t count, uint64_t zone) {
             return false;
         }
         j->atlases[layout->atlas_count] = size;
+        j->atlas_zones[layout->atlas_count] = zone;
         layout->atlases[layout->atlas_count++] = (lk_layout_atlas){
-            size.width, size.height, layout->pixel_count, (uint32_t)(zone >> 2 * GROUP_BITS)};
+            .width = size.width,
+            .height = size.height,
+            .first_pixel = layout->pixel_count,
+            .lod = (uint32_t)(zone >> 2 * GROUP_BITS),
+            .square = {square_of(zone), square_of(zone >> GROUP_BITS)},
+        };
         layout->pixel_count = (uint32_t)pixels;
     }
     return true;
@@ -190,6 +213,7 @@ static bool pack_atlases(job *j) {
     uint32_t *order = LK_NEW(j->context, &j->scratch, uint32_t, count);
     lk_piece *sorted = LK_NEW(j->context, &j->scratch, lk_piece, count);
     j->atlases = LK_NEW(j->context, &j->scratch, lk_sheet, count);
+    j->atlas_zones = LK_NEW(j->context, &j->scratch, uint64_t, count);
     j->layout->atlases = LK_NEW(j->context, &j->layout->arena, lk_layout_atlas, count);
     for (uint32_t i = 0; order && i < count; i++) {
         order[i] = i;
@@ -299,10 +323,16 @@ static bool write_placements(job *j) {
     const lk_piece *pieces = j->pieces;
     for (const lk_cutout *cutout = charting->cutouts;
          firsts && layout->placements && cutout < end_of_cutouts(j); cutout++) {
+        bool is_hidden = piece_count_of(cutout) == 0;
+        lk_xyz middle = is_hidden ? group_middle_of(j, cutout) : (lk_xyz){0};
         for (uint32_t member = 0; member < cutout->family->member_count; member++) {
+            uint32_t instance = cutout->family->members[member];
+            lk_layout_placement *parts = &layout->placements[firsts[instance]];
             for (uint32_t part = 0; part < cutout->part_count; part++) {
-                layout->placements[firsts[cutout->family->members[member]] + part] =
-                    place_part(j, cutout, pieces, member, part);
+                parts[part] = place_part(j, cutout, pieces, member, part);
+            }
+            if (is_hidden) {
+                parts->atlas = nearest_atlas(j, zone_of(j, instance, middle));
             }
         }
         pieces += piece_count_of(cutout);
@@ -341,6 +371,7 @@ bool lk_lay_out(lk_context *context, lk_charting *charting, lk_layout *layout) {
     const lk_atlas_options *options = &charting->options;
     lk_arena_free(&layout->arena);
     *layout = (lk_layout){.texel_size = options->texel_size,
+                          .group_size = options->group_size,
                           .coarseness = 1,
                           .gutter = options->gutter,
                           .gap = 2 * options->gutter,

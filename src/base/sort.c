@@ -89,3 +89,16 @@ size_t lk_run_length(const uint64_t *keys, size_t count) {
     }
     return length;
 }
+
+size_t lk_first_not_below(const uint64_t *keys, size_t count, uint64_t key) {
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (keys[middle] < key) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}

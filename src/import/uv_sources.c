@@ -120,7 +120,8 @@ bool lk_import_uv_sources(lk_importer *importer) {
     uint32_t *sets = LK_NEW(context, &importer->scratch, uint32_t, scene->mesh_count);
     float **decoded = LK_NEW(context, &importer->scratch, float *, lk_list_size(root, "accessors"));
     bool *damaged = LK_NEW(context, &importer->scratch, bool, scene->mesh_count);
-    if (!sets || !decoded || !damaged) {
+    bool *told = LK_NEW(context, &importer->scratch, bool, scene->mesh_count);
+    if (!sets || !decoded || !damaged || !told) {
         return false;
     }
     for (uint32_t i = 0; i < scene->mesh_count; i++) {
@@ -132,8 +133,13 @@ bool lk_import_uv_sources(lk_importer *importer) {
         bool needed = settings->uv_mode != LK_UV_MODE_UNWRAP &&
                       !(settings->uv_mode == LK_UV_MODE_AUTO && damaged[mesh]) &&
                       lk_has_lightmap(&scene->instances[i], &scene->meshes[mesh]);
-        settings->uv_source =
-            needed ? choose_source(&scene->meshes[mesh], sets[mesh], settings->uv_source) : 0;
+        uint32_t asked = needed ? settings->uv_source : 0;
+        settings->uv_source = needed ? choose_source(&scene->meshes[mesh], sets[mesh], asked) : 0;
+        if (asked && !settings->uv_source && settings->uv_mode == LK_UV_MODE_AUTO && !told[mesh]) {
+            lk_warn(context, "mesh '%s' has no TEXCOORD_%u, so it is unwrapped",
+                    scene->meshes[mesh].name, asked - LK_UV_SET(0));
+            told[mesh] = true;
+        }
         if (settings->uv_source &&
             !decode_set(importer, mesh, settings->uv_source - LK_UV_SET(0), decoded)) {
             lk_blame_item(context, "mesh", json_array_get(json_object_get(root, "meshes"), mesh),

@@ -31,12 +31,14 @@ typedef struct lk_layout_atlas {
     uint32_t width, height;
     uint32_t first_pixel; // atlases follow each other in one array of pixels, top row first
     uint32_t lod;         // of all that lies in it; it does not fall from one atlas to the next
+    int32_t square[2];    // of ground, along X and Z, where there are streaming groups
 } lk_layout_atlas;
 
 // Every instance that has a lightmap has one placement, or one for each part of its mesh.
 typedef struct lk_layout {
     lk_arena arena;
     float texel_size; // metres
+    float group_size; // metres; 0: there are no streaming groups
     float coarseness; // the size of the largest texels over the usual one of their level of detail
     // Filled texels around every chart. A texel is covered if a triangle overlaps it by any area.
     uint32_t gutter;

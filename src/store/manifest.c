@@ -33,13 +33,20 @@ static json_t *append(json_t *list, json_t *item) {
     return NULL;
 }
 
+// The lowest and highest X and Z of the atlas's square of ground, or NULL without groups.
+static json_t *pack_group(const lk_manifest *manifest, const lk_manifest_atlas *atlas) {
+    double size = manifest->group_size;
+    double x = atlas->square[0] * size, z = atlas->square[1] * size;
+    return size > 0 ? json_pack("{s[ff]s[ff]}", "x", x, x + size, "z", z, z + size) : NULL;
+}
+
 static json_t *pack_atlases(const lk_manifest *manifest) {
     json_t *list = json_array();
     for (size_t i = 0; i < manifest->atlas_count; i++) {
         const lk_manifest_atlas *atlas = &manifest->atlases[i];
-        list = append(list,
-                      json_pack("{sisiss*si}", "width", (int)atlas->width, "height",
-                                (int)atlas->height, "light", atlas->light, "lod", (int)atlas->lod));
+        list = append(list, json_pack("{sisiss*siso*}", "width", (int)atlas->width, "height",
+                                      (int)atlas->height, "light", atlas->light, "lod",
+                                      (int)atlas->lod, "group", pack_group(manifest, atlas)));
     }
     return list;
 }

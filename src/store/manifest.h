@@ -10,6 +10,7 @@ typedef struct lk_manifest_atlas {
     uint32_t width, height;
     const char *light; // NULL in a layout without light
     uint32_t lod;
+    int32_t square[2]; // written where there is a group size, and not read
 } lk_manifest_atlas;
 
 typedef struct lk_manifest_placement {
@@ -32,6 +33,7 @@ typedef struct lk_manifest {
     const char *model;
     double scale;
     float texel_size; // 0: not known
+    float group_size; // 0: no streaming groups
     float sky_color[3];
     const char *sky_image; // or NULL
     double sky_scale;

@@ -126,10 +126,10 @@ static void add_child(model *m, json_t *parent, uint32_t part, lk_selection plac
     }
 }
 
-// How many keys from the first on agree with it above their lowest `shift` bits.
-static uint32_t run_length(const uint64_t *keys, uint32_t count, int shift) {
+// How many keys from the first on are of the same node.
+static uint32_t node_run_length(const uint64_t *keys, uint32_t count) {
     uint32_t length = 1;
-    while (length < count && keys[length] >> shift == keys[0] >> shift) {
+    while (length < count && keys[length] >> 32 == keys[0] >> 32) {
         length++;
     }
     return length;
@@ -138,7 +138,7 @@ static uint32_t run_length(const uint64_t *keys, uint32_t count, int shift) {
 static void seat_node(model *m, const uint64_t *keys, const uint32_t *placements, uint32_t count) {
     uint32_t number = placed_instance(m, placements[0])->node;
     json_t *node = lk_item_at(m->draft.document.root, "nodes", number);
-    if (run_length(keys, count, 0) == count) {
+    if (keys[0] == keys[count - 1]) {
         set_mesh(m, node, placements[0]);
         for (uint32_t i = 0; i < count; i++) {
             m->seats[placements[i]] = (seat){number, placed_instance(m, placements[i])->number};
@@ -146,7 +146,8 @@ static void seat_node(model *m, const uint64_t *keys, const uint32_t *placements
         return;
     }
     for (uint32_t first = 0, part = 0; first < count; part++) {
-        lk_selection run = {&placements[first], run_length(&keys[first], count - first, 0)};
+        lk_selection run = {&placements[first],
+                            (uint32_t)lk_run_length(&keys[first], count - first)};
         add_child(m, node, part, run);
         first += run.count;
     }
@@ -169,7 +170,7 @@ static bool seat_nodes(model *m) {
         return false;
     }
     for (uint32_t first = 0; first < count;) {
-        uint32_t length = run_length(&keys[first], count - first, 32);
+        uint32_t length = node_run_length(&keys[first], count - first);
         seat_node(m, &keys[first], &m->order[first], length);
         first += length;
     }
@@ -186,12 +187,18 @@ static bool store_meshes(model *m) {
     return true;
 }
 
-static bool list_placements(const model *m, lk_arena *arena, lk_manifest *manifest) {
+// Of all placements, with a lightmap or not.
+static size_t count_primitives(const model *m) {
     size_t count = 0;
     for (uint32_t i = 0; i < m->layout->placement_count; i++) {
         count += m->meshes[m->layout->placements[i].unwrap].primitive_count;
     }
-    manifest->placements = LK_NEW(m->draft.context, arena, lk_manifest_placement, count);
+    return count;
+}
+
+static bool list_placements(const model *m, lk_arena *arena, lk_manifest *manifest) {
+    manifest->placements =
+        LK_NEW(m->draft.context, arena, lk_manifest_placement, count_primitives(m));
     for (uint32_t i = 0; manifest->placements && i < m->layout->placement_count; i++) {
         const lk_layout_placement *placement = &m->layout->placements[i];
         const lk_stored_mesh *mesh = &m->meshes[placement->unwrap];
@@ -213,18 +220,18 @@ static bool list_placements(const model *m, lk_arena *arena, lk_manifest *manife
     return manifest->placements != NULL;
 }
 
-// Counts them, and lists them too once the manifest has an array.
 static void add_unmapped(lk_manifest *manifest, uint32_t node, uint32_t primitive, lk_role role) {
-    if (manifest->unmapped) {
-        manifest->unmapped[manifest->unmapped_count] =
-            (lk_manifest_unmapped){node, primitive, role};
-    }
-    manifest->unmapped_count++;
+    manifest->unmapped[manifest->unmapped_count++] = (lk_manifest_unmapped){node, primitive, role};
 }
 
-static void find_unmapped(const model *m, lk_manifest *manifest) {
+static bool list_unmapped(const model *m, lk_arena *arena, lk_manifest *manifest) {
     const lk_scene_data *scene = m->scene;
-    manifest->unmapped_count = 0;
+    size_t most = (size_t)scene->ignored_count + scene->instance_count + count_primitives(m) -
+                  manifest->placement_count;
+    manifest->unmapped = LK_NEW(m->draft.context, arena, lk_manifest_unmapped, most);
+    if (!manifest->unmapped) {
+        return false;
+    }
     for (uint32_t i = 0; i < scene->ignored_count; i++) {
         add_unmapped(manifest, scene->ignored_nodes[i], LK_WHOLE_NODE, LK_ROLE_IGNORED);
     }
@@ -244,14 +251,7 @@ static void find_unmapped(const model *m, lk_manifest *manifest) {
             }
         }
     }
-}
-
-static bool list_unmapped(const model *m, lk_arena *arena, lk_manifest *manifest) {
-    find_unmapped(m, manifest);
-    manifest->unmapped =
-        LK_NEW(m->draft.context, arena, lk_manifest_unmapped, manifest->unmapped_count);
-    find_unmapped(m, manifest);
-    return manifest->unmapped != NULL;
+    return true;
 }
 
 static bool edit_model(model *m) {

@@ -47,19 +47,6 @@ static bool sort_placements(rebuilder *r) {
     return lk_sort_by_key(r->context, r->keys, r->order, count);
 }
 
-static size_t first_not_below(const uint64_t *keys, size_t count, uint64_t key) {
-    size_t low = 0, high = count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (keys[middle] < key) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 static bool copy_uvs(rebuilder *r, const json_t *mesh, const lk_scene_primitive *primitive,
                      mesh_state *state, float *corner_uvs) {
     lk_uv_set_name set = lk_name_uv_set(state->uv_set);
@@ -131,7 +118,7 @@ static const lk_manifest_placement *find_mapping(rebuilder *r, const lk_scene_in
     const lk_scene_mesh *mesh = &r->scene->meshes[instance->mesh];
     uint64_t key = instance_key(instance->node, instance->number);
     size_t count = r->manifest->placement_count;
-    size_t next = first_not_below(r->keys, count, key);
+    size_t next = lk_first_not_below(r->keys, count, key);
     const lk_manifest_placement *first = NULL;
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         if (mesh->primitives[i].triangle_count == 0 ||

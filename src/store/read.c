@@ -97,7 +97,7 @@ static bool append_atlas(reader *r, const lk_manifest_atlas *atlas, lk_layout *l
     lk_release(&r->scratch, image.pixels);
     lightmaps->pixels = pixels;
     layout->atlases[layout->atlas_count++] =
-        (lk_layout_atlas){image.width, image.height, (uint32_t)first, atlas->lod};
+        (lk_layout_atlas){image.width, image.height, (uint32_t)first, .lod = atlas->lod};
     layout->pixel_count += (uint32_t)count;
     return true;
 }

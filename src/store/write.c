@@ -19,6 +19,11 @@ static const char *encode_image(lk_context *context, lk_arena *arena, const char
     return done ? lk_name_contents(context, arena, stem, "exr", *file) : NULL;
 }
 
+static lk_manifest_atlas describe_atlas(const lk_layout_atlas *atlas, const char *light) {
+    return (lk_manifest_atlas){
+        atlas->width, atlas->height, light, atlas->lod, {atlas->square[0], atlas->square[1]}};
+}
+
 static bool encode_atlases(lk_context *context, lk_arena *arena, const lk_layout *layout,
                            const lk_lightmaps *lightmaps, lk_manifest *manifest, lk_bytes *files) {
     manifest->scale = lk_choose_scale(lightmaps->pixels, lightmaps->coverage, layout->pixel_count);
@@ -33,7 +38,7 @@ static bool encode_atlases(lk_context *context, lk_arena *arena, const lk_layout
         if (!name) {
             return false;
         }
-        manifest->atlases[i] = (lk_manifest_atlas){atlas->width, atlas->height, name, atlas->lod};
+        manifest->atlases[i] = describe_atlas(atlas, name);
     }
     return manifest->atlases != NULL;
 }
@@ -56,7 +61,9 @@ bool lk_write_folder(lk_context *context, const char *folder, const lk_gltf *sou
                      const lk_lightmaps *lightmaps, lk_bytes preview_png) {
     lk_arena arena = {0};
     lk_bytes *contents = LK_NEW(context, &arena, lk_bytes, layout->atlas_count + 2);
-    lk_bake_files files = {{.texel_size = layout->texel_size}, contents, preview_png};
+    lk_bake_files files = {{.texel_size = layout->texel_size, .group_size = layout->group_size},
+                           contents,
+                           preview_png};
     lk_manifest *manifest = &files.manifest;
     if (contents && lk_encode_model(context, &arena, source, scene, layout, contents, manifest)) {
         manifest->model = lk_name_contents(context, &arena, "scene", "glb", contents[0]);
@@ -77,11 +84,12 @@ static bool write_model(lk_context *context, lk_arena *arena, const char *path,
         return lk_fail(context, LK_ERROR_OUTPUT, "%s is the scene itself, which is never replaced",
                        path);
     }
-    lk_manifest manifest = {.texel_size = layout->texel_size, .atlas_count = layout->atlas_count};
+    lk_manifest manifest = {.texel_size = layout->texel_size,
+                            .group_size = layout->group_size,
+                            .atlas_count = layout->atlas_count};
     manifest.atlases = LK_NEW(context, arena, lk_manifest_atlas, layout->atlas_count);
     for (uint32_t i = 0; manifest.atlases && i < layout->atlas_count; i++) {
-        const lk_layout_atlas *atlas = &layout->atlases[i];
-        manifest.atlases[i] = (lk_manifest_atlas){atlas->width, atlas->height, NULL, atlas->lod};
+        manifest.atlases[i] = describe_atlas(&layout->atlases[i], NULL);
     }
     const char *beside =
         lk_format(context, arena, "%.*s.layout.json", (int)lk_length_without_extension(path), path);

@@ -55,7 +55,7 @@ static void add_atlas(painted_bake *bake, lk_layout *layout, const painted_quad 
     layout->unwraps[number] = (lk_unwrap){number, 2, triangles, uvs, charts, 1, 0};
     layout->placements[number] = (lk_layout_placement){
         number, number, number, {1 - 2 * margin, 1 - 2 * margin}, {margin, margin}};
-    layout->atlases[number] = (lk_layout_atlas){SIDE, SIDE, number * SIDE * SIDE, 0};
+    layout->atlases[number] = (lk_layout_atlas){SIDE, SIDE, number * SIDE * SIDE, .lod = 0};
     for (size_t pixel = 0; pixel < (size_t)SIDE * SIDE; pixel++) {
         float along = ((float)(pixel % SIDE) - 0.5f) / (SIDE - 2);
         lk_vec3 light = lk_add_scaled(quad->light, quad->slope, along);

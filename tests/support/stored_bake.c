@@ -66,7 +66,7 @@ static void lay_out(stored_bake *bake, uint32_t side) {
     layout->atlases = take(bake, 2, sizeof *layout->atlases);
     for (uint32_t i = 0; i < 2; i++) {
         layout->placements[i] = (lk_layout_placement){i, 0, 1 - i, {0.7f, 0.6f}, {0.1f, 0.3f}};
-        layout->atlases[i] = (lk_layout_atlas){12 + i, 40, layout->pixel_count, 0};
+        layout->atlases[i] = (lk_layout_atlas){12 + i, 40, layout->pixel_count, .lod = 0};
         layout->pixel_count += layout->atlases[i].width * layout->atlases[i].height;
     }
 }
