@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.20)
-project(Luxkiln VERSION 0.1.0 LANGUAGES C)
+project(Luxkiln VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BUILD_SHARED_LIBS "Build libluxkiln as a shared library" OFF)
 option(BUILD_TESTING "Build the tests, which need cmocka" ON)
 option(LUXKILN_SANITIZE "Stop at the first fault that ASan or UBSan finds" OFF)
+option(LUXKILN_FUZZ "Build the fuzzers, which need Clang and LUXKILN_SANITIZE" OFF)
 option(LUXKILN_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
@@ -40,6 +41,7 @@ target_include_directories(luxkiln PUBLIC include PRIVATE src)
 target_link_libraries(luxkiln PUBLIC OpenMP::OpenMP_C Threads::Threads PNG::PNG JPEG::JPEG
                                      PkgConfig::JANSSON m)
 include(cmake/formats.cmake)
+include(cmake/models.cmake)
 include(cmake/devices.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -50,6 +52,10 @@ target_link_libraries(luxkiln_cli PRIVATE luxkiln)
 file(GLOB courtyard_sources CONFIGURE_DEPENDS examples/courtyard/*.c)
 add_executable(courtyard ${courtyard_sources})
 target_link_libraries(courtyard PRIVATE luxkiln m)
+
+if(LUXKILN_FUZZ)
+  add_subdirectory(fuzz)
+endif()
 
 # A project that adds this one as a subdirectory gets none of its tests, and so needs no cmocka.
 if(BUILD_TESTING AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)

@@ -10,7 +10,7 @@ SANITIZER_OPTIONS = ASAN_OPTIONS=exitcode=99:use_sigaltstack=0 \
 	UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
 	LSAN_OPTIONS=suppressions="$(CURDIR)/scripts/leaks.supp":print_suppressions=0
 
-.PHONY: all demo build-tests test lint sanitize bench clean
+.PHONY: all demo build-tests test lint sanitize fuzz bench clean
 .NOTPARALLEL:
 
 all:
@@ -42,6 +42,15 @@ sanitize:
 	$(CONFIGURE) -B build/sanitize -DLUXKILN_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo
 	cmake --build build/sanitize
 	$(SANITIZER_OPTIONS) $(CTEST) --test-dir build/sanitize --exclude-regex shared_cases
+
+# A short seeded run. For a long one: FUZZ=-max_total_time=600, and then names if not all are wanted.
+FUZZ ?= -runs=20000
+fuzz:
+	scripts/setup.sh fuzz
+	CC=clang CXX=clang++ $(CONFIGURE) -B build/fuzz -DLUXKILN_FUZZ=ON -DLUXKILN_SANITIZE=ON \
+		-DBUILD_TESTING=OFF -DCMAKE_BUILD_TYPE=RelWithDebInfo
+	cmake --build build/fuzz --target fuzzers
+	scripts/fuzz.sh $(FUZZ)
 
 # ARGS=--help lists the parts and options.
 bench: all

@@ -48,8 +48,8 @@ typedef struct lk_scene lk_scene;
 // An empty scene under a black sky, for the lk_scene_add calls to fill.
 lk_scene *lk_scene_create(lk_error *error);
 
-// Reads a .glb or .gltf file and its buffers. Meshes and images are decoded, and faults in them
-// found, by the bake.
+// Reads a model: glTF, FBX, OBJ or another format that Assimp knows. Meshes and images are decoded,
+// and faults in them found, by the bake.
 lk_scene *lk_scene_load(const char *path, lk_error *error);
 
 // NULL is allowed. Bakes of the scene stay valid.
@@ -187,22 +187,80 @@ typedef struct lk_camera_desc {
     float vertical_fov; // radians, less than π; default π/3
 } lk_camera_desc;
 
+// Whose conventions numbers follow.
+typedef enum lk_engine {
+    LK_ENGINE_GLTF = 0, // metres, Y up, right-handed
+    LK_ENGINE_UNITY,    // metres, Y up, left-handed
+    LK_ENGINE_UNREAL,   // centimetres, Z up, left-handed
+    LK_ENGINE_GODOT,    // metres, Y up, right-handed
+    LK_ENGINE_BLENDER,  // metres, Z up, right-handed
+} lk_engine;
+
+typedef enum lk_axis_system {
+    LK_AXES_AUTO = 0,
+    LK_AXES_Y_UP,
+    LK_AXES_Z_UP,
+    LK_AXES_Y_UP_LEFT_HANDED,
+    LK_AXES_Z_UP_LEFT_HANDED,
+} lk_axis_system;
+
+// How to read lengths and directions. A file that states its units and axes, as glTF and FBX do,
+// is read by them; for any other, the engine's stand in. `scale` and `axes` correct the former,
+// and replace the latter.
+typedef struct lk_space {
+    lk_engine engine;
+    float scale; // 0.01 for what is in centimetres; 1e-9 to 1e9
+    lk_axis_system axes;
+} lk_space;
+
+// One use of a model file. Uses of the same file share its meshes, materials and textures.
+typedef struct lk_model_desc {
+    const char *path;
+    const char *id;    // any text; the name of the node that holds the model. Default: the file's
+    double matrix[16]; // as in lk_node_desc; applied once the model is in metres with +Y up
+    lk_space space;
+    // A folder that may hold the model's buffers, beside its own. Default: none.
+    const char *allowed_folder;
+    lk_node_settings settings;
+} lk_model_desc;
+
+// Ground from a grid of heights. Rows run along +X, and follow each other along +Z.
+typedef struct lk_terrain_desc {
+    const char *id; // as in lk_model_desc
+    // A 16-bit PNG or RAW file. One named NAME_x0_y0 brings the other tiles of that name with it.
+    const char *height_map;
+    const char *color_map; // over the whole terrain, or tiled likewise; optional
+    float color[3];        // 0 to 1; multiplies the colour map. Default: grey, or white with a map
+    float spacing;         // metres from one sample to the next. Default: 1
+    float height;          // metres from the least value that the file can hold to the greatest
+    double position[3];    // of the first sample, at the least value
+    uint32_t raw_width;    // samples in a row of a RAW file. Default: it is square
+    bool big_endian;       // for a RAW file
+    bool flip_rows;        // the first row is the one at the greatest Z
+    lk_node_settings settings;
+} lk_terrain_desc;
+
 // These add to an empty or a loaded scene. A refused call leaves the scene as it was.
 lk_texture_id lk_scene_add_texture(lk_scene *scene, const lk_texture_desc *desc, lk_error *error);
 lk_material_id lk_scene_add_material(lk_scene *scene, const lk_material_desc *desc,
                                      lk_error *error);
 lk_mesh_id lk_scene_add_mesh(lk_scene *scene, const lk_mesh_desc *desc, lk_error *error);
 lk_node_id lk_scene_add_node(lk_scene *scene, const lk_node_desc *desc, lk_error *error);
+lk_node_id lk_scene_add_model(lk_scene *scene, const lk_model_desc *desc, lk_error *error);
+lk_node_id lk_scene_add_terrain(lk_scene *scene, const lk_terrain_desc *desc, lk_error *error);
 bool lk_scene_add_light(lk_scene *scene, const lk_light_desc *desc, lk_error *error);
 bool lk_scene_add_camera(lk_scene *scene, const lk_camera_desc *desc, lk_error *error);
 
 // The sky's luminance is `color`, times a panorama if there is one. A panorama is equirectangular:
 // u = 0.5 + atan2(z, x) / 2π, with +Y in the top row.
 typedef struct lk_sky_desc {
-    float color[3];         // cd/m², 0 or more. Default: black, or white with a panorama
-    const char *path;       // a panorama in a .hdr or .exr file, or else
-    const float *pixels;    // one in memory: RGB, top row first, finite and 0 or more
+    float color[3]; // cd/m², 0 or more. Default: black, or white with a panorama
+    // An image file that holds a panorama, a cross, a strip or a cube map; or six faces, as their
+    // folder or as a path with * where their names differ.
+    const char *path;
+    const float *pixels; // or else a panorama in memory: RGB, top row first, finite and 0 or more
     uint32_t width, height; // of `pixels`, 1 or more
+    float rotation;         // degrees about +Y, counter-clockwise from above
 } lk_sky_desc;
 
 // Replaces the sky. A scene with no light, sky or emission at all is baked under a white sky of
@@ -487,6 +545,11 @@ bool lk_settings_load_beside(lk_settings *settings, const char *scene_path, lk_e
 
 // Sets one by its key, from text as it is typed after a flag: "sky.color" and "0.5,0.7,1".
 bool lk_settings_set(lk_settings *settings, const char *key, const char *text, lk_error *error);
+
+// Loads the model files, of which there may be none, and the models and terrains that the settings
+// list, as one scene.
+lk_scene *lk_settings_load_scene(const lk_settings *settings, const char *const *paths,
+                                 size_t count, lk_error *error);
 
 // Gives the scene the sky and the settings of lights and nodes, and `desc` the rest. What the
 // settings do not mention stays as it is, but any sky setting replaces the whole sky, and any for

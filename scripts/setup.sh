@@ -1,12 +1,14 @@
 #!/bin/sh
 # Installs what is missing, and nothing else. Lint includes test, and every level includes build.
-# usage: setup.sh build|test|lint|bench
+# usage: setup.sh build|test|lint|fuzz|bench
 set -eu
 cd "$(dirname "$0")/.."
 
 build_packages="gcc libc6-dev cmake ninja-build pkgconf libembree-dev ocl-icd-opencl-dev
-    libjansson-dev libopenexr-dev libpng-dev libjpeg-dev libstb-dev libxxhash-dev"
+    libjansson-dev libopenexr-dev libpng-dev libjpeg-dev libstb-dev libxxhash-dev
+    g++ libassimp-dev libdraco-dev libmeshoptimizer-dev libwebp-dev libzstd-dev"
 test_packages="libcmocka-dev pocl-opencl-icd python3-numpy python3-openimageio"
+fuzz_packages="clang libclang-rt-dev libomp-dev python3-numpy python3-openimageio"
 lint_packages="clang-format clang-tidy libomp-dev python3-scipy python3-venv"
 # Blender's module links to X11 and OpenGL even though it opens no window.
 bench_packages="python3-numpy python3-openimageio python3-matplotlib python3-scipy python3-venv
@@ -85,13 +87,16 @@ lint)
     install_validator
     install_python_packages build/venv scripts/lint-requirements.txt --ignore-installed
     ;;
+fuzz)
+    install_packages $build_packages $fuzz_packages
+    ;;
 bench)
     install_packages $build_packages $bench_packages
     install_python_packages build/xatlas scripts/bench-requirements.txt
     install_cycles
     ;;
 *)
-    echo "usage: $0 build|test|lint|bench" >&2
+    echo "usage: $0 build|test|lint|fuzz|bench" >&2
     exit 2
     ;;
 esac

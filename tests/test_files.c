@@ -103,14 +103,14 @@ static void a_gltf_file_finds_its_buffers(void **state) {
                "{\"byteLength\":5,\"uri\":\"data:application/gltf-buffer;base64,Zm9vYmE=\"}]}");
     lk_context context = {0};
     lk_gltf gltf;
-    assert_true(lk_gltf_read(&context, "models/text.glb", &gltf));
+    assert_true(lk_gltf_read(&context, "models/text.glb", NULL, &gltf));
     assert_int_equal(gltf.buffer_count, 2);
     assert_memory_equal(gltf.buffers[0].data, "outside", 7);
     assert_memory_equal(gltf.buffers[1].data, "fooba", 5);
     lk_gltf_free(&gltf);
 
     write_text("models/a b 5%.bin", "out");
-    assert_false(lk_gltf_read(&context, "models/text.glb", &gltf));
+    assert_false(lk_gltf_read(&context, "models/text.glb", NULL, &gltf));
     assert_string_equal(
         context.error.message,
         "models/text.glb: buffer 0: a%20b 5%.bin is truncated: it has 3 of its 7 bytes");
@@ -123,7 +123,7 @@ static void an_import_error_starts_with_the_path(void **state) {
     lk_context context = {0};
     lk_gltf gltf;
     lk_scene_data scene;
-    assert_true(lk_gltf_read(&context, "lost.gltf", &gltf));
+    assert_true(lk_gltf_read(&context, "lost.gltf", NULL, &gltf));
     assert_false(lk_gltf_import(&context, &gltf, NULL, &scene));
     assert_string_equal(context.error.message,
                         "lost.gltf: image 0: n.png: No such file or directory");

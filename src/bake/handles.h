@@ -51,6 +51,8 @@ lk_scene *lk_share_scene(const lk_scene *scene);
 bool lk_decode_scene(lk_context *context, const lk_scene *scene, const lk_bake_desc *desc,
                      lk_scene_data *data);
 
+bool lk_copy_sky(lk_context *context, const lk_scene *scene, lk_scene_data *data);
+
 // Gives a scene without any light a neutral sky, and warns of that.
 void lk_ensure_light(lk_context *context, lk_scene_data *data);
 

@@ -34,7 +34,7 @@ lk_scene *lk_scene_load(const char *path, lk_error *error) {
     double start = lk_now();
     lk_scene *scene = lk_require(&context, path, "path") ? new_scene(&context) : NULL;
     const char *own_path = scene ? lk_format(&context, &scene->arena, "%s", path) : NULL;
-    if (own_path && lk_gltf_read(&context, own_path, &scene->gltf)) {
+    if (own_path && lk_gltf_read(&context, own_path, NULL, &scene->gltf)) {
         scene->model_loading = context;
         scene->model_seconds = lk_now() - start;
     }

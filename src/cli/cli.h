@@ -20,7 +20,7 @@ typedef enum lk_exit {
 
 enum {
     LK_MAX_OPERANDS = 2,
-    LK_MAX_OPTIONS = 48,
+    LK_MAX_OPTIONS = 64,
 };
 
 typedef struct lk_option {

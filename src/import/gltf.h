@@ -10,13 +10,14 @@
 typedef struct lk_gltf {
     lk_arena arena;
     json_t *root;
-    const char *path;  // what errors name, and where relative URIs start; NULL if built in memory
-    lk_bytes *buffers; // the contents of each of root's "buffers"
+    const char *path; // what errors name, and where relative URIs start; NULL if built in memory
+    const char *allowed_folder; // may hold buffers too; or NULL
+    lk_bytes *buffers;          // the contents of each of root's "buffers"
     size_t buffer_count;
 } lk_gltf;
 
 // Reads a .glb or .gltf file and its buffers. Free the document after a failure too.
-bool lk_gltf_read(lk_context *context, const char *path, lk_gltf *gltf);
+bool lk_gltf_read(lk_context *context, const char *path, const char *allowed_folder, lk_gltf *gltf);
 void lk_gltf_free(lk_gltf *gltf);
 
 // The same for a file's contents, which must outlive `gltf`. That is zeroed but for its path.
@@ -54,7 +55,8 @@ bool lk_gltf_read_image(lk_context *context, lk_arena *arena, const lk_gltf *glt
 
 typedef struct lk_import_options {
     lk_node_settings defaults;
-    lk_rules node_rules;
+    lk_rules node_rules, material_rules;
+    const struct lk_conventions *conventions; // of another engine's lights and materials; or NULL
     // For the model of a bake: the role of each of its nodes, in place of all other settings.
     const lk_role *roles;
 } lk_import_options;

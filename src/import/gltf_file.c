@@ -164,8 +164,9 @@ bool lk_gltf_decode(lk_context *context, lk_bytes file, lk_gltf *gltf) {
            read_buffers(context, gltf, parts.binary);
 }
 
-bool lk_gltf_read(lk_context *context, const char *path, lk_gltf *gltf) {
-    *gltf = (lk_gltf){0};
+bool lk_gltf_read(lk_context *context, const char *path, const char *allowed_folder,
+                  lk_gltf *gltf) {
+    *gltf = (lk_gltf){.allowed_folder = allowed_folder};
     gltf->path = lk_format(context, &gltf->arena, "%s", path);
     lk_bytes file;
     if (!gltf->path || !lk_read_file(context, &gltf->arena, path, &file)) {

@@ -49,6 +49,7 @@ bool lk_import_hierarchy(lk_importer *importer);
 bool lk_import_lods(lk_importer *importer);
 bool lk_import_node_settings(lk_importer *importer);
 bool lk_import_materials(lk_importer *importer);
+bool lk_import_material_settings(lk_importer *importer);
 bool lk_import_instances(lk_importer *importer);
 bool lk_import_meshes(lk_importer *importer);
 bool lk_finish_instances(lk_importer *importer);

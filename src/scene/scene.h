@@ -4,6 +4,10 @@
 
 #include "base/memory.h"
 
+static inline bool lk_is_black(const float color[3]) {
+    return color[0] == 0 && color[1] == 0 && color[2] == 0;
+}
+
 typedef enum lk_scene_wrap {
     LK_SCENE_REPEAT,
     LK_SCENE_CLAMP,

@@ -19,10 +19,12 @@ void lk_describe_range(const lk_setting *setting, char text[LK_SETTING_TEXT_SIZE
         [LK_SETTING_SWITCH] = "true or false",   [LK_SETTING_DEVICE] = "auto, cpu, gpu or opencl:N",
         [LK_SETTING_INTEGER] = "a whole number", [LK_SETTING_NUMBER] = "a number",
         [LK_SETTING_COLOR] = "three numbers",    [LK_SETTING_PATH] = "a path",
-        [LK_SETTING_UV_SET] = "a whole number",
+        [LK_SETTING_UV_SET] = "a whole number",  [LK_SETTING_ID] = "text or a whole number",
     };
     if (setting->choices) {
         list_choices(setting->choices, text);
+    } else if (setting->type == LK_SETTING_DOUBLES) {
+        snprintf(text, LK_SETTING_TEXT_SIZE, "%zu numbers", setting->size / sizeof(double));
     } else if (setting->high > 0) {
         snprintf(text, LK_SETTING_TEXT_SIZE, "%s from %g to %g", kinds[setting->type], setting->low,
                  setting->high);
@@ -76,6 +78,16 @@ static bool store_color(const lk_setting *setting, const json_t *value, float *f
     return valid;
 }
 
+static bool store_doubles(const lk_setting *setting, const json_t *value, double *field) {
+    size_t count = setting->size / sizeof *field;
+    bool valid = json_array_size(value) == count;
+    for (size_t i = 0; valid && i < count; i++) {
+        valid = json_is_number(json_array_get(value, i));
+        field[i] = json_number_value(json_array_get(value, i));
+    }
+    return valid;
+}
+
 static bool store_choice(const lk_setting *setting, const char *text, uint32_t *field) {
     for (uint32_t i = 0; text && setting->choices[i]; i++) {
         if (strcmp(text, setting->choices[i]) == 0) {
@@ -88,6 +100,15 @@ static bool store_choice(const lk_setting *setting, const char *text, uint32_t *
 
 static bool store_text(lk_context *context, lk_arena *arena, const char *text, const char **field) {
     *field = lk_format(context, arena, "%s", text);
+    return *field != NULL;
+}
+
+static bool store_id(lk_context *context, lk_arena *arena, const json_t *value,
+                     const char **field) {
+    if (!json_is_integer(value)) {
+        return json_is_string(value) && store_text(context, arena, json_string_value(value), field);
+    }
+    *field = lk_format(context, arena, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
     return *field != NULL;
 }
 
@@ -119,6 +140,12 @@ bool lk_store_setting(lk_context *context, lk_arena *arena, const lk_setting *se
         break;
     case LK_SETTING_PATH:
         stored = text && store_text(context, arena, text, field);
+        break;
+    case LK_SETTING_ID:
+        stored = store_id(context, arena, value, field);
+        break;
+    case LK_SETTING_DOUBLES:
+        stored = store_doubles(setting, value, field);
         break;
     }
     return stored || refuse(context, setting);
@@ -243,7 +270,7 @@ bool lk_fill_sky_desc(const lk_settings *settings, lk_sky_desc *desc) {
     float plain = has_image || has_intensity ? 1.0f : 0.0f;
     float intensity = has_intensity ? values->sky_intensity : 1.0f;
 
-    *desc = (lk_sky_desc){0};
+    *desc = (lk_sky_desc){.rotation = values->sky_rotation};
     for (int i = 0; i < 3; i++) {
         desc->color[i] = (has_color ? values->sky_color[i] : plain) * intensity;
         // To a desc, black with an image would mean white.

@@ -8,7 +8,7 @@
 
 enum {
     LK_DEFAULT_MAX_ATLAS_SIZE = 4096,
-    LK_MAX_SETTINGS = 32,
+    LK_MAX_SETTINGS = 48,
     LK_SETTING_TEXT_SIZE = 96,
 };
 
@@ -21,6 +21,8 @@ typedef enum lk_setting_type {
     LK_SETTING_NUMBER,  // float
     LK_SETTING_COLOR,   // float[3]
     LK_SETTING_PATH,    // const char *
+    LK_SETTING_ID,      // const char *, from text or a whole number
+    LK_SETTING_DOUBLES, // as many as the field holds
 } lk_setting_type;
 
 typedef struct lk_setting {
@@ -34,6 +36,9 @@ typedef struct lk_setting {
     const char *fallback; // the default, in words
 } lk_setting;
 
+#define LK_SETTING_FIELD(type, name)                                                               \
+    .offset = offsetof(type, name), .size = sizeof(((type *)0)->name)
+
 typedef struct lk_setting_table {
     const lk_setting *rows;
     size_t count;
@@ -44,7 +49,9 @@ typedef struct lk_setting_values {
     lk_bake_desc bake;
     float sky_color[3];
     const char *sky_image; // "" takes back an earlier one
-    float sky_intensity;
+    float sky_intensity, sky_rotation;
+    lk_space space;
+    const char *allowed_folder;
     bool given[LK_MAX_SETTINGS]; // for each row
 } lk_setting_values;
 
@@ -79,14 +86,39 @@ typedef struct lk_rule_section {
     lk_setting_table table;
 } lk_rule_section;
 
+typedef enum lk_list_kind {
+    LK_MODEL_LIST,   // of lk_model_desc
+    LK_TERRAIN_LIST, // of lk_terrain_desc
+    LK_LIST_KINDS,
+} lk_list_kind;
+
+// An array of a settings file. Each of its objects fills one zeroed struct.
+typedef struct lk_list_section {
+    const char *key, *example, *help;
+    lk_setting_table table;
+    size_t item_size;
+    size_t required; // how many of the first rows must be given
+} lk_list_section;
+
+// Numbers are as the file has them, in the settings' space.
+typedef struct lk_setting_list {
+    void *items;
+    size_t count;
+} lk_setting_list;
+
 struct lk_settings {
     lk_arena arena;
     lk_setting_values values;
     lk_rules rules[LK_RULE_KINDS];
+    lk_setting_list lists[LK_LIST_KINDS]; // a later file's items follow an earlier one's
 };
 
 lk_setting_table lk_scene_settings(void);
 const lk_rule_section *lk_section_of(lk_rule_kind kind);
+const lk_list_section *lk_list_section_of(lk_list_kind kind);
+
+extern const lk_list_section lk_model_section, lk_terrain_section;
+extern const char *const lk_axis_names[];
 
 // Reads the values of a rule, from a settings file or from a node's extras.
 bool lk_read_rule(lk_context *context, lk_rule_kind kind, json_t *object, lk_rule *rule);

@@ -13,8 +13,9 @@ static void write_help(const lk_setting *setting, char help[HELP_SIZE]) {
     if (setting->type != LK_SETTING_SWITCH && setting->type != LK_SETTING_PATH) {
         lk_describe_range(setting, range);
     }
-    snprintf(help, HELP_SIZE, "%s%s%s. Default: %s.", setting->help, range[0] ? ": " : "", range,
-             setting->fallback);
+    snprintf(help, HELP_SIZE, "%s%s%s. %s%s.", setting->help, range[0] ? ": " : "", range,
+             setting->fallback ? "Default: " : "Required",
+             setting->fallback ? setting->fallback : "");
 }
 
 bool lk_describe_setting(size_t index, lk_setting_info *info) {
@@ -65,6 +66,13 @@ static json_t *value_schema(const lk_setting *setting) {
                          number_schema(setting, "number"), "minItems", 3, "maxItems", 3);
     case LK_SETTING_PATH:
         return json_pack("{ss}", "type", "string");
+    case LK_SETTING_ID:
+        return json_pack("{s[ss]}", "type", "string", "integer");
+    case LK_SETTING_DOUBLES: {
+        int count = (int)(setting->size / sizeof(double));
+        return json_pack("{ss s{ss} si si}", "type", "array", "items", "type", "number", "minItems",
+                         count, "maxItems", count);
+    }
     }
     return NULL;
 }
@@ -120,12 +128,30 @@ static bool add_section(json_t *schema, lk_rule_kind kind) {
                                   "additionalProperties", table_schema(section->table)));
 }
 
+static bool add_list(json_t *schema, lk_list_kind kind) {
+    const lk_list_section *section = lk_list_section_of(kind);
+    json_t *required = json_array();
+    for (size_t i = 0; i < section->required; i++) {
+        json_array_append_new(required, json_string(section->table.rows[i].key));
+    }
+    json_t *item = table_schema(section->table);
+    json_object_set_new(item, "required", required);
+    return add_property(
+        schema, section->key,
+        json_pack("{ss ss so}", "type", "array", "description", section->help, "items", item));
+}
+
 json_t *lk_make_settings_schema(void) {
     json_t *schema = json_pack("{ss ss}", "$schema", "https://json-schema.org/draft/2020-12/schema",
                                "title", "Luxkiln settings");
-    if (json_object_update_new(schema, table_schema(lk_scene_settings())) != 0 ||
-        !add_section(schema, LK_LIGHT_RULES) || !add_section(schema, LK_NODE_RULES) ||
-        !add_property(schema, "$schema", json_pack("{ss}", "type", "string"))) {
+    bool made = json_object_update_new(schema, table_schema(lk_scene_settings())) == 0;
+    for (lk_rule_kind kind = 0; made && kind < LK_RULE_KINDS; kind++) {
+        made = add_section(schema, kind);
+    }
+    for (lk_list_kind kind = 0; made && kind < LK_LIST_KINDS; kind++) {
+        made = add_list(schema, kind);
+    }
+    if (!made || !add_property(schema, "$schema", json_pack("{ss}", "type", "string"))) {
         json_decref(schema);
         return NULL;
     }

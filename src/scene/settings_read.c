@@ -8,10 +8,14 @@
 
 // Suggests among the table's keys and, for the scene's table, the names of the objects in a file.
 static void refuse_key(lk_context *context, lk_setting_table table, const char *key) {
-    const char *names[2 * LK_MAX_SETTINGS + LK_RULE_KINDS];
+    const char *names[2 * LK_MAX_SETTINGS + LK_RULE_KINDS + LK_LIST_KINDS];
     size_t count = 0;
-    for (; table.rows == lk_scene_settings().rows && count < LK_RULE_KINDS; count++) {
-        names[count] = lk_section_of((lk_rule_kind)count)->key;
+    bool is_top = table.rows == lk_scene_settings().rows;
+    for (lk_rule_kind kind = 0; is_top && kind < LK_RULE_KINDS; kind++) {
+        names[count++] = lk_section_of(kind)->key;
+    }
+    for (lk_list_kind kind = 0; is_top && kind < LK_LIST_KINDS; kind++) {
+        names[count++] = lk_list_section_of(kind)->key;
     }
     lk_arena scratch = {0};
     for (size_t i = 0; i < table.count; i++) {
@@ -53,10 +57,8 @@ static const lk_setting *find_group(const char *name) {
     return NULL;
 }
 
-static bool give(lk_context *context, lk_settings *settings, const lk_setting *setting,
-                 const json_t *value) {
-    settings->values.given[setting - lk_scene_settings().rows] = true;
-    return lk_store_setting(context, &settings->arena, setting, value, &settings->values);
+static void mark_given(lk_settings *settings, const lk_setting *setting, bool given) {
+    settings->values.given[setting - lk_scene_settings().rows] = given;
 }
 
 // What is a wrong argument after a flag is bad input in a file. Returns false.
@@ -74,20 +76,27 @@ typedef struct reader {
     lk_arena scratch;
 } reader;
 
+static bool store_from_file(reader *file, const lk_setting *setting, const json_t *value,
+                            void *fields) {
+    lk_arena *arena = &file->settings->arena;
+    if (setting->type != LK_SETTING_PATH || json_string_length(value) == 0) {
+        return lk_store_setting(file->context, arena, setting, value, fields);
+    }
+    const char *path =
+        lk_path_beside(file->context, &file->scratch, file->path, json_string_value(value));
+    json_t *resolved = json_string_nocheck(path);
+    bool stored = lk_store_setting(file->context, arena, setting, resolved, fields);
+    json_decref(resolved);
+    return stored;
+}
+
 static bool read_value(reader *file, const char *key, const json_t *value) {
     const lk_setting *setting = find_setting(file->context, lk_scene_settings(), key);
     if (!setting) {
         return false;
     }
-    if (setting->type != LK_SETTING_PATH || json_string_length(value) == 0) {
-        return give(file->context, file->settings, setting, value);
-    }
-    const char *path =
-        lk_path_beside(file->context, &file->scratch, file->path, json_string_value(value));
-    json_t *resolved = json_string_nocheck(path);
-    bool given = give(file->context, file->settings, setting, resolved);
-    json_decref(resolved);
-    return given;
+    mark_given(file->settings, setting, true);
+    return store_from_file(file, setting, value, &file->settings->values);
 }
 
 static bool read_group(reader *file, const char *group, json_t *object) {
@@ -153,6 +162,53 @@ static bool read_rules(reader *file, lk_rule_kind kind, json_t *object) {
     return true;
 }
 
+static bool read_item(reader *file, const lk_list_section *section, json_t *object, void *item) {
+    if (!json_is_object(object)) {
+        return lk_fail(file->context, LK_ERROR_INPUT, "must be an object, such as %s",
+                       section->example);
+    }
+    memset(item, 0, section->item_size);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(object, key, value) {
+        const lk_setting *setting = find_setting(file->context, section->table, key);
+        if (!setting || !store_from_file(file, setting, value, item)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < section->required; i++) {
+        if (!json_object_get(object, section->table.rows[i].key)) {
+            return lk_fail(file->context, LK_ERROR_INPUT, "\"%s\" is missing",
+                           section->table.rows[i].key);
+        }
+    }
+    return true;
+}
+
+static bool read_list(reader *file, lk_list_kind kind, json_t *array) {
+    lk_setting_list *list = &file->settings->lists[kind];
+    const lk_list_section *section = lk_list_section_of(kind);
+    if (!json_is_array(array)) {
+        return lk_fail(file->context, LK_ERROR_INPUT, "%s must be an array, such as [%s]",
+                       section->key, section->example);
+    }
+    char *items = lk_resize(file->context, &file->settings->arena, list->items,
+                            list->count + json_array_size(array), section->item_size);
+    if (!items) {
+        return false;
+    }
+    list->items = items;
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        if (!read_item(file, section, json_array_get(array, i),
+                       items + list->count++ * section->item_size)) {
+            char culprit[LK_SETTING_TEXT_SIZE];
+            snprintf(culprit, sizeof culprit, "%s[%zu]", section->key, i);
+            return lk_blame(file->context, culprit);
+        }
+    }
+    return true;
+}
+
 static bool read_member(reader *file, const char *key, json_t *value) {
     if (strcmp(key, "$schema") == 0) {
         return true;
@@ -160,6 +216,11 @@ static bool read_member(reader *file, const char *key, json_t *value) {
     for (lk_rule_kind kind = 0; kind < LK_RULE_KINDS; kind++) {
         if (strcmp(key, lk_section_of(kind)->key) == 0) {
             return read_rules(file, kind, value);
+        }
+    }
+    for (lk_list_kind kind = 0; kind < LK_LIST_KINDS; kind++) {
+        if (strcmp(key, lk_list_section_of(kind)->key) == 0) {
+            return read_list(file, kind, value);
         }
     }
     if (find_group(key)) {
@@ -211,6 +272,9 @@ bool lk_read_settings_file(lk_context *context, lk_settings *settings, const cha
         for (int kind = 0; kind < LK_RULE_KINDS; kind++) {
             settings->rules[kind].count = before.rules[kind].count;
         }
+        for (int kind = 0; kind < LK_LIST_KINDS; kind++) {
+            settings->lists[kind].count = before.lists[kind].count;
+        }
         blame_input(context);
         lk_blame(context, path);
     }
@@ -254,8 +318,7 @@ static json_t *parse_text(const lk_setting *setting, const char *text) {
 }
 
 static void take_back(lk_context *context, lk_settings *settings, const char *key) {
-    lk_setting_table table = lk_scene_settings();
-    settings->values.given[find_setting(context, table, key) - table.rows] = false;
+    mark_given(settings, find_setting(context, lk_scene_settings(), key), false);
 }
 
 bool lk_read_setting_text(lk_context *context, lk_settings *settings, const char *key,
@@ -266,7 +329,8 @@ bool lk_read_setting_text(lk_context *context, lk_settings *settings, const char
     }
     lk_setting_values before = settings->values;
     json_t *value = parse_text(setting, text);
-    if (!give(context, settings, setting, value)) {
+    mark_given(settings, setting, true);
+    if (!lk_store_setting(context, &settings->arena, setting, value, &settings->values)) {
         settings->values = before;
     } else if (strcmp(key, "quality") == 0) {
         // These would override it, though they were set earlier.

@@ -1,9 +1,8 @@
 // Every setting, declared once.
 #include "scene/settings.h"
 
-#define FIELD(type, name) .offset = offsetof(type, name), .size = sizeof(((type *)0)->name)
-#define SCENE_FIELD(name) FIELD(lk_setting_values, name)
-#define NODE_FIELD(name) FIELD(lk_node_settings, name)
+#define SCENE_FIELD(name) LK_SETTING_FIELD(lk_setting_values, name)
+#define NODE_FIELD(name) LK_SETTING_FIELD(lk_node_settings, name)
 
 static const char *const qualities[] = {
     [LK_QUALITY_STANDARD] = "standard",
@@ -17,6 +16,20 @@ static const char *const uv_modes[] = {
     [LK_UV_MODE_UNWRAP] = "unwrap",
     [LK_UV_MODE_REPACK] = "repack",
     [LK_UV_MODE_KEEP] = "keep",
+    NULL,
+};
+
+static const char *const engines[] = {
+    [LK_ENGINE_GLTF] = "gltf",   [LK_ENGINE_UNITY] = "unity",     [LK_ENGINE_UNREAL] = "unreal",
+    [LK_ENGINE_GODOT] = "godot", [LK_ENGINE_BLENDER] = "blender", NULL,
+};
+
+const char *const lk_axis_names[] = {
+    [LK_AXES_AUTO] = "auto",
+    [LK_AXES_Y_UP] = "y_up",
+    [LK_AXES_Z_UP] = "z_up",
+    [LK_AXES_Y_UP_LEFT_HANDED] = "y_up_left_handed",
+    [LK_AXES_Z_UP_LEFT_HANDED] = "z_up_left_handed",
     NULL,
 };
 
@@ -93,22 +106,37 @@ static const lk_setting scene_rows[] = {
     {"reference", LK_SETTING_SWITCH, SCENE_FIELD(bake.reference),
      .placeholder = "", .fallback = "off",
      .help = "Plain path tracing, with no cache or denoising"},
+    {"engine", LK_SETTING_CHOICE, SCENE_FIELD(space.engine), .choices = engines,
+     .placeholder = "ENGINE", .fallback = "gltf",
+     .help = "Whose units, axes and lights the settings follow"},
+    {"scale", LK_SETTING_NUMBER, SCENE_FIELD(space.scale), .low = 1e-9, .high = 1e9,
+     .placeholder = "FACTOR", .fallback = "each file's own unit, or the engine's",
+     .help = "Turns the scene's lengths into metres, such as 0.01 for centimetres"},
+    {"axes", LK_SETTING_CHOICE, SCENE_FIELD(space.axes), .choices = lk_axis_names,
+     .placeholder = "AXES", .fallback = "auto, which is each file's own, or the engine's",
+     .help = "Which way is up in the scene"},
+    {"allow_folder", LK_SETTING_PATH, SCENE_FIELD(allowed_folder),
+     .placeholder = "FOLDER", .fallback = "none",
+     .help = "A folder outside a model's own that may hold its buffers"},
     {"sky.color", LK_SETTING_COLOR, SCENE_FIELD(sky_color), .high = 1e9,
      .placeholder = "R,G,B", .fallback = "black, or white with an image or an intensity",
      .help = "The sky's luminance in cd/m2, or the tint of its image"},
     {"sky.image", LK_SETTING_PATH, SCENE_FIELD(sky_image),
      .placeholder = "FILE", .fallback = "none",
-     .help = "An equirectangular .hdr or .exr panorama of the sky"},
+     .help = "The sky as a panorama, a cross, a strip, a cube map, or six faces with * in the path"},
     {"sky.intensity", LK_SETTING_NUMBER, SCENE_FIELD(sky_intensity), .high = 1e9,
      .placeholder = "FACTOR", .fallback = "1",
      .help = "Multiplies the sky"},
+    {"sky.rotation", LK_SETTING_NUMBER, SCENE_FIELD(sky_rotation), .low = -360, .high = 360,
+     .placeholder = "DEGREES", .fallback = "0",
+     .help = "Turns the sky's image about +Y, counter-clockwise from above"},
 };
 
 static const lk_setting light_rows[] = {
-    {"radius", LK_SETTING_NUMBER, FIELD(lk_light_settings, radius), .high = 1e6,
+    {"radius", LK_SETTING_NUMBER, LK_SETTING_FIELD(lk_light_settings, radius), .high = 1e6,
      .fallback = "the model's, or 0",
      .help = "The radius of a point or spot light in metres"},
-    {"angle", LK_SETTING_NUMBER, FIELD(lk_light_settings, angle), .high = 180,
+    {"angle", LK_SETTING_NUMBER, LK_SETTING_FIELD(lk_light_settings, angle), .high = 180,
      .fallback = "the model's, or 0",
      .help = "The full width of a sun in degrees"},
 };
@@ -146,6 +174,14 @@ lk_setting_table lk_scene_settings(void) {
 
 const lk_rule_section *lk_section_of(lk_rule_kind kind) {
     return &sections[kind];
+}
+
+const lk_list_section *lk_list_section_of(lk_list_kind kind) {
+    static const lk_list_section *const lists[LK_LIST_KINDS] = {
+        [LK_MODEL_LIST] = &lk_model_section,
+        [LK_TERRAIN_LIST] = &lk_terrain_section,
+    };
+    return lists[kind];
 }
 
 const char *lk_role_name(uint32_t role) {

@@ -51,7 +51,8 @@ static bool import_model(reader *r, const lk_gltf *model, lk_scene_data *scene) 
 static bool read_model(reader *r, lk_scene_data *scene, lk_layout *layout) {
     const char *path = path_of(r, r->manifest.model);
     lk_gltf model = {0};
-    bool done = path && lk_gltf_read(r->context, path, &model) && import_model(r, &model, scene) &&
+    bool done = path && lk_gltf_read(r->context, path, NULL, &model) &&
+                import_model(r, &model, scene) &&
                 (lk_rebuild_placements(r->context, &r->manifest, &model, scene, layout) ||
                  lk_blame(r->context, r->manifest_path));
     lk_gltf_free(&model);

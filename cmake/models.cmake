@@ -1,0 +1,3 @@
+# Libraries for model formats other than glTF.
+pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+target_link_libraries(luxkiln PUBLIC PkgConfig::ASSIMP)

@@ -1,0 +1,18 @@
+# Each NAME.c is one libFuzzer program. They need only the folders that read files.
+get_target_property(reader_sources luxkiln SOURCES)
+list(FILTER reader_sources INCLUDE REGEX "/src/(base|scene|import|store)/")
+add_library(readers STATIC ${reader_sources})
+target_include_directories(readers PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(readers PUBLIC -fsanitize=fuzzer-no-link)
+get_target_property(libraries luxkiln LINK_LIBRARIES)
+target_link_libraries(readers PUBLIC ${libraries})
+
+add_custom_target(fuzzers)
+file(GLOB fuzzer_sources CONFIGURE_DEPENDS *.c)
+foreach(source ${fuzzer_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(fuzz_${name} ${source})
+  target_link_libraries(fuzz_${name} PRIVATE readers)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${name})
+endforeach()
