@@ -163,20 +163,39 @@ typedef enum lk_light_type {
     LK_LIGHT_TYPE_POINT = 0,
     LK_LIGHT_TYPE_SPOT,
     LK_LIGHT_TYPE_SUN,
+    LK_LIGHT_TYPE_RECTANGLE, // flat and evenly bright, on the side that `direction` points to
+    LK_LIGHT_TYPE_DISC,      // likewise
 } lk_light_type;
+
+// How a lamp fades with the distance d. The last two need a range, and have no 1 / d².
+typedef enum lk_falloff {
+    LK_FALLOFF_AUTO = 0,   // the settings', or else glTF's
+    LK_FALLOFF_GLTF,       // (1 − (d / range)⁴) / d²
+    LK_FALLOFF_SQUARED,    // (1 − (d / range)⁴)² / d²
+    LK_FALLOFF_EXPONENT,   // (1 − (d / range)²)^exponent
+    LK_FALLOFF_SMOOTHSTEP, // from 1 at `fade_start` to 0 at the range
+} lk_falloff;
 
 typedef struct lk_light_desc {
     const char *name;
     lk_light_type type;
     double position[3];
-    float direction[3]; // the way the light travels, of any length; default: down
-    float color[3];     // 0 to 1; default: white
-    float intensity;    // lux for a sun, candela otherwise; 0 or more
-    float range;        // metres, not for a sun; default: unlimited
-    float inner_cone;   // radians from a spot's axis, less than `outer_cone`
-    float outer_cone;   // up to π/2; default π/4
-    float radius;       // metres, not for a sun; gives soft shadows
-    float angle;        // a sun's full width in degrees, up to 180; gives soft shadows
+    float direction[3];  // the way the light travels, of any length; default: down
+    float color[3];      // 0 to 1; default: white
+    float intensity;     // lux for a sun, cd/m² for a rectangle or disc, else candela; 0 or more
+    float range;         // metres, not for a sun; default: unlimited
+    float inner_cone;    // radians from a spot's axis, less than `outer_cone`
+    float outer_cone;    // up to π/2; default π/4
+    float radius;        // metres, of a point, spot or disc; gives soft shadows
+    float angle;         // a sun's full width in degrees, up to 180; gives soft shadows
+    float width, height; // metres, of a rectangle
+    // Along a rectangle's width, or towards a profile's horizontal angle 0. Default: level.
+    float x_axis[3];
+    // An IES file, for a point light. `intensity` is then its peak; default: the file's own.
+    const char *ies_path;
+    lk_falloff falloff;
+    float exponent;   // 0.01 to 100; default 8
+    float fade_start; // metres
 } lk_light_desc;
 
 // A viewpoint for pictures of the bake.
@@ -235,6 +254,7 @@ typedef struct lk_terrain_desc {
     float height;          // metres from the least value that the file can hold to the greatest
     double position[3];    // of the first sample, at the least value
     uint32_t raw_width;    // samples in a row of a RAW file. Default: it is square
+    uint32_t step;         // only every so many samples become vertices. Default: 1
     bool big_endian;       // for a RAW file
     bool flip_rows;        // the first row is the one at the greatest Z
     lk_node_settings settings;
@@ -269,6 +289,9 @@ bool lk_scene_set_sky(lk_scene *scene, const lk_sky_desc *desc, lk_error *error)
 
 // Writes the scene as one self-contained .glb file. glTF has no place for the sky.
 bool lk_scene_save(const lk_scene *scene, const char *path, lk_error *error);
+
+// Whether the scene was read from this file, among others.
+bool lk_scene_has_input(const lk_scene *scene, const char *path);
 
 // Baking ------------------------------------------------------------------------------------------
 
@@ -546,14 +569,20 @@ bool lk_settings_load_beside(lk_settings *settings, const char *scene_path, lk_e
 // Sets one by its key, from text as it is typed after a flag: "sky.color" and "0.5,0.7,1".
 bool lk_settings_set(lk_settings *settings, const char *key, const char *text, lk_error *error);
 
+// Assimp can crash or run on for ever on a damaged file. So that a program can guard against that,
+// lk_settings_load_scene calls `watch` with a path before Assimp reads it, and with NULL after.
+typedef void (*lk_watch_fn)(void *user, const char *path);
+void lk_settings_watch(lk_settings *settings, lk_watch_fn watch, void *user);
+
 // Loads the model files, of which there may be none, and the models and terrains that the settings
 // list, as one scene.
 lk_scene *lk_settings_load_scene(const lk_settings *settings, const char *const *paths,
                                  size_t count, lk_error *error);
 
-// Gives the scene the sky and the settings of lights and nodes, and `desc` the rest. What the
-// settings do not mention stays as it is, but any sky setting replaces the whole sky, and any for
-// lights or nodes replace the earlier ones. Keep `settings` while `desc` is in use.
+// Gives the scene the sky and the settings of lights, materials and nodes, and `desc` the rest.
+// What the settings do not mention stays as it is, but any setting of the sky's light replaces the
+// whole sky, and each of "lights", "new_lights", "materials" and "nodes" replaces the earlier one.
+// The scene keeps those when it is saved. Keep `settings` while `desc` is in use.
 bool lk_settings_apply(const lk_settings *settings, lk_scene *scene, lk_bake_desc *desc,
                        lk_error *error);
 

@@ -41,6 +41,9 @@ typedef struct lk_scene_material {
     float alpha_cutoff;
     float transmission; // the share that passes straight on, tinted by the base colour
     bool double_sided;
+    // For light alone, these replace factor, texture and vertex colour. Pictures do not show them.
+    bool has_albedo, has_opacity;
+    float albedo[3], opacity;
 } lk_scene_material;
 
 enum {
@@ -113,7 +116,32 @@ typedef enum lk_scene_light_kind {
     LK_SCENE_SUN,
     LK_SCENE_POINT,
     LK_SCENE_SPOT,
+    LK_SCENE_RECTANGLE,
+    LK_SCENE_DISC,
 } lk_scene_light_kind;
+
+// The ways in which an IES file's two angles give a direction, numbered as it does.
+typedef enum lk_photometry {
+    LK_PHOTOMETRY_C = 1,
+    LK_PHOTOMETRY_B,
+    LK_PHOTOMETRY_A,
+} lk_photometry;
+
+// A lamp's measured intensities, with its symmetries unfolded.
+typedef struct lk_light_profile {
+    lk_photometry photometry;
+    uint32_t vertical_count, horizontal_count; // 2 or more
+    // The vertical angles, rising, in radians; the horizontal ones; and for each of those the share
+    // of the peak at every vertical angle.
+    float *numbers;
+    double peak;        // candela
+    double solid_angle; // its lumens over its peak
+} lk_light_profile;
+
+static inline size_t lk_profile_size(const lk_light_profile *profile) {
+    return profile->vertical_count +
+           (profile->vertical_count + (size_t)1) * profile->horizontal_count;
+}
 
 typedef struct lk_scene_light {
     const char *name;      // the light's, or ""
@@ -121,12 +149,27 @@ typedef struct lk_scene_light {
     double position[3];
     lk_scene_light_kind kind;
     float direction[3];           // unit, the way the light travels
-    float intensity[3];           // colour × lux for a sun, colour × candela otherwise
+    float intensity[3];           // colour × lux for a sun, cd/m² for an area, else candela
     float range;                  // metres; 0: unlimited
     float inner_cone, outer_cone; // radians from the axis
     float radius;                 // metres
     float angle;                  // a sun's full width, in degrees
+    float width, height;          // metres, of a rectangle or of the square around a disc
+    float x_axis[3], y_axis[3];   // unit, square to `direction`; for an area or a profile
+    uint32_t profile;             // its place in the scene's, plus 1; 0: none
+    lk_falloff falloff;
+    float exponent, fade_start;
 } lk_scene_light;
+
+static inline bool lk_is_area_light(const lk_scene_light *light) {
+    return light->kind == LK_SCENE_RECTANGLE || light->kind == LK_SCENE_DISC;
+}
+
+// Whether its falloff stands in place of the inverse square.
+static inline bool lk_ignores_inverse_square(const lk_scene_light *light) {
+    return light->falloff >= LK_FALLOFF_EXPONENT && !lk_is_area_light(light) &&
+           light->kind != LK_SCENE_SUN;
+}
 
 // A linear RGB image, top row first.
 typedef struct lk_hdr_image {
@@ -158,6 +201,11 @@ typedef struct lk_scene_data {
     lk_scene_sky sky;
     uint32_t ignored_count;
     uint32_t *ignored_nodes; // those with a static mesh that their settings leave out
+    uint32_t profile_count;
+    lk_light_profile *profiles;
+    // Metres. Above 0, the sky is unshadowed, times the ambient occlusion within this distance.
+    float sky_reach;
+    const char *record; // the settings that the document held, as JSON; or NULL
 } lk_scene_data;
 
 static inline uint32_t lk_lod_count(const lk_scene_data *scene) {

@@ -111,6 +111,8 @@ struct lk_settings {
     lk_setting_values values;
     lk_rules rules[LK_RULE_KINDS];
     lk_setting_list lists[LK_LIST_KINDS]; // a later file's items follow an earlier one's
+    lk_watch_fn watch;
+    void *watch_user;
 };
 
 lk_setting_table lk_scene_settings(void);
