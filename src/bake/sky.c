@@ -1,7 +1,7 @@
 // The public call that gives a scene its sky.
+#include "import/sky/sky.h"
 #include "bake/handles.h"
 #include "base/jobs.h"
-#include "import/image.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,7 +31,7 @@ static bool make_panorama(lk_context *context, lk_arena *arena, const lk_sky_des
         return lk_fail(context, LK_ERROR_ARGUMENT, "sky: give a path or pixels, not both");
     }
     if (desc->path) {
-        return lk_read_hdr_image(context, arena, desc->path, image);
+        return lk_read_sky(context, arena, desc->path, image);
     }
     if (desc->width == 0 || desc->height == 0) {
         return lk_fail(context, LK_ERROR_INPUT, "sky: its pixels need a width and a height");
@@ -48,11 +48,15 @@ static bool make_sky(lk_context *context, lk_arena *arena, const lk_sky_desc *de
     if (!is_light(desc->color, 3)) {
         return lk_fail(context, LK_ERROR_INPUT, "sky: its colour is negative or not finite");
     }
+    if (!isfinite(desc->rotation)) {
+        return lk_fail(context, LK_ERROR_INPUT, "sky: its rotation is not finite");
+    }
     bool has_panorama = desc->path || desc->pixels;
     for (int i = 0; i < 3; i++) {
         sky->color[i] = has_panorama && lk_is_black(desc->color) ? 1 : desc->color[i];
     }
-    return !has_panorama || make_panorama(context, arena, desc, &sky->image);
+    return !has_panorama || (make_panorama(context, arena, desc, &sky->image) &&
+                             lk_rotate_panorama(context, arena, desc->rotation, &sky->image));
 }
 
 bool lk_scene_set_sky(lk_scene *scene, const lk_sky_desc *desc, lk_error *error) {
