@@ -9,7 +9,7 @@
 
 typedef struct lk_job {
     lk_context *context;
-    const lk_bake_desc *desc;
+    lk_bake_desc *desc; // a copy of the caller's
     lk_bake *bake;
     bool needs_device;
     lk_studio studio;

@@ -1,4 +1,5 @@
 // The driver: runs the stages in order, times them, and frees what each no longer needs.
+#include "bake/earlier.h"
 #include "bake/job.h"
 #include "bake/progress.h"
 #include "base/jobs.h"
@@ -25,7 +26,8 @@ static bool import_scene(lk_job *job) {
     if (folder && !lk_check_folder(job->context, folder, &source->gltf)) {
         return false;
     }
-    if (!lk_decode_scene(job->context, source, job->desc, &job->bake->scene)) {
+    if (!lk_decode_scene(job->context, source, job->desc, &job->bake->scene) ||
+        !lk_resume_earlier_settings(job->context, source, job->desc, &job->bake->scene)) {
         return false;
     }
     if (job->needs_device) {
@@ -193,7 +195,7 @@ static bool bake_whole(lk_job *job) {
     return baked;
 }
 
-static lk_bake *run_job(lk_context *context, const lk_scene *scene, const lk_bake_desc *desc,
+static lk_bake *run_job(lk_context *context, const lk_scene *scene, lk_bake_desc *desc,
                         bool (*work)(lk_job *job)) {
     lk_bake *bake = lk_new_handle(context, sizeof(lk_bake));
     if (!bake) {

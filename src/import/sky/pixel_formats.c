@@ -54,24 +54,21 @@ static void decode_r11g11b10(const uint8_t *bytes, float pixels[][3]) {
 
 static void decode_two_colors(const uint8_t *block, bool has_black, float pixels[][3]) {
     lk_bits bits = {.low = lk_little_endian(block, 8)};
-    int32_t palette[4][3];
+    float palette[4][3];
     for (int endpoint = 0; endpoint < 2; endpoint++) {
         for (int channel = 2; channel >= 0; channel--) {
             int width = channel == 1 ? 6 : 5;
-            int32_t top = lk_take_bits(&bits, width) << (8 - width);
-            palette[endpoint][channel] = top | top >> width;
+            palette[endpoint][channel] =
+                roundf(255 * (float)lk_take_bits(&bits, width) / (float)((1 << width) - 1));
         }
     }
     for (int channel = 0; channel < 3; channel++) {
-        int32_t first = palette[0][channel], second = palette[1][channel];
+        float first = palette[0][channel], second = palette[1][channel];
         palette[2][channel] = has_black ? (first + second) / 2 : (2 * first + second) / 3;
         palette[3][channel] = has_black ? 0 : (first + 2 * second) / 3;
     }
     for (int pixel = 0; pixel < LK_BLOCK_PIXELS; pixel++) {
-        const int32_t *color = palette[lk_take_bits(&bits, 2)];
-        for (int channel = 0; channel < 3; channel++) {
-            pixels[pixel][channel] = (float)color[channel];
-        }
+        memcpy(pixels[pixel], palette[lk_take_bits(&bits, 2)], sizeof pixels[pixel]);
     }
 }
 
@@ -151,7 +148,8 @@ static void place_block(const decoder *d, float block[][3], size_t layer, size_t
         for (size_t x = left; x < left + side && x < texture->width; x++) {
             const float *pixel = block[(y - top) * side + x - left];
             for (int channel = 0; channel < 3; channel++) {
-                row[3 * x + channel] = is_coded ? d->levels[(int)pixel[channel]] : pixel[channel];
+                row[3 * x + channel] =
+                    is_coded ? d->levels[lroundf(pixel[channel])] : pixel[channel];
             }
         }
     }

@@ -1,0 +1,15 @@
+// A bake's own model can be baked again. What glTF has no place for is in the bake.json beside it.
+#ifndef LK_BAKE_EARLIER_H
+#define LK_BAKE_EARLIER_H
+
+#include "bake/handles.h"
+
+// Whether the bake.json beside this file names it as its model.
+bool lk_is_baked_model(const char *path);
+
+// For such a model, takes the earlier sky and texel size where none is given. `data`
+// was decoded from `scene`.
+bool lk_resume_earlier_settings(lk_context *context, const lk_scene *scene, lk_bake_desc *desc,
+                                lk_scene_data *data);
+
+#endif
