@@ -119,14 +119,14 @@ static void a_gltf_file_finds_its_buffers(void **state) {
 
 static void an_import_error_starts_with_the_path(void **state) {
     (void)state;
-    write_text("lost.gltf", "{\"asset\":{\"version\":\"2.0\"},\"images\":[{\"uri\":\"n.png\"}]}");
+    write_text("lost.gltf", "{\"asset\":{\"version\":\"2.0\"},\"images\":[{}]}");
     lk_context context = {0};
     lk_gltf gltf;
     lk_scene_data scene;
     assert_true(lk_gltf_read(&context, "lost.gltf", NULL, &gltf));
     assert_false(lk_gltf_import(&context, &gltf, NULL, &scene));
     assert_string_equal(context.error.message,
-                        "lost.gltf: image 0: n.png: No such file or directory");
+                        "lost.gltf: image 0: it has neither a uri nor a bufferView");
     lk_arena_free(&scene.arena);
     lk_gltf_free(&gltf);
 }

@@ -224,10 +224,9 @@ static void assert_model_refused(const char *list, const char *item, const char 
 static void a_model_that_cannot_be_stored_is_refused_before_baking(void **state) {
     (void)state;
     put_text("diary.txt", "not a picture");
-    assert_model_refused("images", "{\"uri\": \"diary.txt\"}", "(diary.txt) is not PNG");
-    assert_model_refused("images", "{\"uri\": \"gone.png\"}", "gone.png");
+    assert_model_refused("images", "{\"uri\": \"diary.txt\"}", "diary.txt: this is not PNG");
     assert_model_refused("bufferViews", "{\"buffer\": 0, \"byteLength\": 99999}",
-                         "inside a buffer");
+                         "ends at byte 99999 of a buffer");
     assert_model_refused("meshes", "{\"primitives\": [{\"attributes\": {\"TANGENT\": 99}}]}",
                          "TANGENT");
 }

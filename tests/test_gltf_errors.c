@@ -34,7 +34,7 @@ static const char *const faults[][2] = {
     {"'asset':{'version':'1.0'}", "version 1.0 is not supported"},
     {"'nodes':{}", "nodes must be an array"},
     {"'nodes':[7]", "nodes[0] must be an object"},
-    {"'extensionsRequired':['KHR_draco_mesh_compression']", "KHR_draco_mesh_compression"},
+    {"'extensionsRequired':['KHR_gaussian_splatting']", "KHR_gaussian_splatting"},
     {"'extensionsRequired':['ACME_x\\ny']", "ACME_x y"},
     {"'buffers':[{'byteLength':49}]", "it has 48 of its 49 bytes"},
     {"'buffers':[{'byteLength':1},{'byteLength':1}]", "buffer 1: it has no uri"},
@@ -79,7 +79,7 @@ static const char *const faults[][2] = {
                                                         "'materials':[{'pbrMetallicRoughness':{'"
                                                         "baseColorTexture':{'index':0}}}],"
                                                         "'images':[{'name':'oak','bufferView':0}]",
-     "image 'oak': this is not a PNG or JPEG"},
+     "image 'oak': this is not a PNG, JPEG or WebP"},
     {LIGHT("'type':'area'"), "light 'lamp': type 'area' is unknown"},
     {LIGHT("'type':'point','intensity':-2"), "intensity is -2, but must be at least 0"},
     {LIGHT("'type':'spot','spot':{'innerConeAngle':1}"), "innerConeAngle is 1"},

@@ -3,11 +3,31 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static void make_one_line(char *text) {
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ' || *text == 0x7f) {
-            *text = ' ';
+// The length of the UTF-8 sequence that starts here, or 0 if it is broken or a control character.
+static size_t printable_length(const unsigned char *text) {
+    static const uint32_t lowest[] = {0, ' ', 0xa0, 0x800, 0x10000};
+    if (text[0] < 0xc0 || text[0] >= 0xf8) {
+        return text[0] >= ' ' && text[0] < 0x7f;
+    }
+    size_t length = 2 + (text[0] >= 0xe0) + (text[0] >= 0xf0);
+    uint32_t code = text[0] & (0x7f >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80) {
+            return 0;
         }
+        code = code << 6 | (text[i] & 0x3f);
+    }
+    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= lowest[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+void lk_make_printable(char *text) {
+    while (*text) {
+        size_t length = printable_length((const unsigned char *)text);
+        if (length == 0) {
+            *text++ = ' ';
+        }
+        text += length;
     }
 }
 
@@ -20,7 +40,7 @@ bool lk_fail(lk_context *context, lk_status status, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(context->error.message, sizeof context->error.message, format, arguments);
     va_end(arguments);
-    make_one_line(context->error.message);
+    lk_make_printable(context->error.message);
     return false;
 }
 
@@ -48,7 +68,7 @@ void lk_warn(lk_context *context, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(context->warnings[slot], LK_WARNING_SIZE, format, arguments);
     va_end(arguments);
-    make_one_line(context->warnings[slot]);
+    lk_make_printable(context->warnings[slot]);
 }
 
 bool lk_progress(lk_context *context, double done) {

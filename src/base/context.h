@@ -17,7 +17,7 @@
 
 enum {
     LK_MAX_WARNINGS = 32,
-    LK_WARNING_SIZE = 256,
+    LK_WARNING_SIZE = 512,
 };
 
 // A part of the whole call's progress, from 0 to 1.
@@ -39,8 +39,11 @@ typedef struct lk_context {
     char warnings[LK_MAX_WARNINGS][LK_WARNING_SIZE];
 } lk_context;
 
+// Turns control characters, C1 included, and bytes that are not UTF-8 into spaces, so that a name
+// from a file can neither break the line nor steer a terminal. Errors and warnings pass through it.
+void lk_make_printable(char *text);
+
 // Records an error, unless there is one already, and returns false. Safe from any thread.
-// Control characters become spaces, so that names from a file cannot break the line.
 bool lk_fail(lk_context *context, lk_status status, const char *format, ...) LK_PRINTF(3, 4);
 
 // Puts "culprit: " before the recorded error's message, and returns false.

@@ -1,5 +1,8 @@
 #include "base/files.h"
 
+#include "base/capacity.h"
+#include "base/pieces.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -8,7 +11,7 @@
 #include <unistd.h>
 
 enum {
-    // Some systems refuse a larger single read or write.
+    // Some systems refuse a larger single read.
     MAX_TRANSFER = 1 << 30,
     MAX_TEMPORARY_NAMES = 1000,
 };
@@ -53,7 +56,9 @@ bool lk_read_file(lk_context *context, lk_arena *arena, const char *path, lk_byt
                                                    : "this is a device or a pipe, not a file");
     }
     contents->size = (size_t)status.st_size;
-    contents->data = LK_NEW(context, arena, uint8_t, contents->size + 1);
+    bool fits =
+        lk_check_memory(context, (double)contents->size, "reading it", "use a smaller file");
+    contents->data = fits ? LK_NEW(context, arena, uint8_t, contents->size + 1) : NULL;
     if (!contents->data) {
         return lk_blame(context, path);
     }
@@ -66,18 +71,22 @@ bool lk_read_file(lk_context *context, lk_arena *arena, const char *path, lk_byt
     return done;
 }
 
-// Returns 0 or the system's error number.
-static int write_and_close(int file, lk_bytes contents) {
-    int error = 0;
+static bool write_slice(void *file, lk_bytes slice) {
     size_t done = 0;
-    while (done < contents.size && !error) {
-        ssize_t count = write(file, contents.data + done, transfer_size(contents.size - done));
+    while (done < slice.size) {
+        ssize_t count = write(*(int *)file, slice.data + done, slice.size - done);
         if (count >= 0) {
             done += (size_t)count;
         } else if (errno != EINTR) {
-            error = errno;
+            return false;
         }
     }
+    return true;
+}
+
+// Returns 0 or the system's error number.
+static int write_and_close(int file, lk_pieces contents) {
+    int error = lk_pour_pieces(contents, write_slice, &file) ? 0 : errno;
     // Without this, a power cut could keep the new name and lose the contents.
     if (!error && fsync(file) != 0 && errno != EINVAL) {
         error = errno;
@@ -110,7 +119,7 @@ static bool cannot_write(lk_context *context, const char *path, const char *reas
 }
 
 static bool replace_file(lk_context *context, lk_arena *arena, const char *path,
-                         lk_bytes contents) {
+                         lk_pieces contents) {
     char *temporary = NULL;
     int file = create_temporary(context, arena, path, &temporary);
     if (file < 0) {
@@ -127,7 +136,7 @@ static bool replace_file(lk_context *context, lk_arena *arena, const char *path,
     return true;
 }
 
-bool lk_write_file(lk_context *context, const char *path, lk_bytes contents) {
+bool lk_write_pieces(lk_context *context, const char *path, lk_pieces contents) {
     // Renaming onto a device or a pipe would replace it.
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
@@ -137,6 +146,10 @@ bool lk_write_file(lk_context *context, const char *path, lk_bytes contents) {
     bool done = replace_file(context, &scratch, path, contents);
     lk_arena_free(&scratch);
     return done;
+}
+
+bool lk_write_file(lk_context *context, const char *path, lk_bytes contents) {
+    return lk_write_pieces(context, path, (lk_pieces){&(lk_piece){.bytes = contents}, 1});
 }
 
 bool lk_file_exists(const char *path) {

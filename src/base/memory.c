@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/mappings.h"
+
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -90,7 +92,15 @@ void lk_release(lk_arena *arena, void *array) {
     }
 }
 
+void lk_arena_adopt(lk_arena *into, lk_arena *from) {
+    while (from->blocks) {
+        link_block(into, unlink_block(from, from->blocks + 1));
+    }
+    lk_move_mappings(into, from);
+}
+
 void lk_arena_free(lk_arena *arena) {
+    lk_unmap_files(arena);
     while (arena->blocks) {
         lk_block *block = arena->blocks;
         arena->blocks = block->next;

@@ -7,6 +7,7 @@
 // A zeroed arena is empty. One thread uses an arena at a time.
 typedef struct lk_arena {
     struct lk_block *blocks;
+    struct lk_mapping *mappings; // see mappings.h
 } lk_arena;
 
 // Returns zeroed memory, or NULL after lk_fail. A count of 0 gives a valid pointer.
@@ -22,6 +23,9 @@ void *lk_resize(lk_context *context, lk_arena *arena, void *array, size_t count,
 void lk_release(lk_arena *arena, void *array);
 
 void lk_arena_free(lk_arena *arena);
+
+// Hands all that `from` holds to `into`, and leaves it empty. Nothing moves in memory.
+void lk_arena_adopt(lk_arena *into, lk_arena *from);
 
 char *lk_format(lk_context *context, lk_arena *arena, const char *format, ...) LK_PRINTF(3, 4);
 

@@ -88,6 +88,11 @@ bool lk_gltf_describe_accessor(lk_context *context, const lk_gltf *gltf, json_in
     return describe(context, json, accessor) || blame_accessor(context, gltf, index);
 }
 
+bool lk_is_atlas_uv_set(const json_t *root, const json_t *attribute) {
+    const json_t *json = json_array_get(json_object_get(root, "accessors"), lk_index_in(attribute));
+    return strcmp(lk_item_name(json), LK_ATLAS_UVS_NAME) == 0;
+}
+
 // Finds the elements that `json` places with bufferView and byteOffset. NULL on failure.
 static const uint8_t *locate(lk_context *context, const lk_gltf *gltf, const json_t *json,
                              const lk_gltf_accessor *accessor, size_t *stride) {

@@ -9,6 +9,17 @@
 bool lk_decode_image_into(lk_context *context, lk_bytes file, lk_scene_image *image);
 bool lk_decode_png_into(lk_context *context, lk_bytes file, lk_scene_image *image);
 bool lk_decode_jpeg_into(lk_context *context, lk_bytes file, lk_scene_image *image);
+bool lk_decode_webp_into(lk_context *context, lk_bytes file, lk_scene_image *image);
+
+typedef struct lk_image_format {
+    const char *name, *media_type;
+    const char *signature;
+    size_t signature_offset;
+    bool (*decode_into)(lk_context *context, lk_bytes file, lk_scene_image *image); // or NULL
+} lk_image_format;
+
+// One of the formats that glTF and its extensions allow, or NULL.
+const lk_image_format *lk_identify_image(lk_bytes file);
 
 bool lk_allocate_pixels(lk_context *context, lk_arena *arena, lk_scene_image *image);
 

@@ -43,14 +43,42 @@ json_t *lk_ensure_object(lk_context *context, json_t *owner, const char *key) {
     return lk_object_field(context, owner, key);
 }
 
-json_t *lk_ensure_extension(lk_context *context, lk_gltf *gltf, json_t *owner, const char *name) {
-    const json_t *used = json_object_get(gltf->root, "extensionsUsed");
-    bool listed = false;
-    for (size_t i = 0; i < json_array_size(used); i++) {
-        const char *other = json_string_value(json_array_get(used, i));
-        listed |= other && strcmp(other, name) == 0;
+// Past the end if it is not there.
+static size_t place_of_name(const json_t *list, const char *name) {
+    size_t i = 0;
+    json_t *item = NULL;
+    json_array_foreach(list, i, item) {
+        if (json_is_string(item) && strcmp(json_string_value(item), name) == 0) {
+            break;
+        }
     }
-    if (!listed) {
+    return i;
+}
+
+bool lk_uses_extension(const json_t *root, const char *name) {
+    const json_t *used = json_object_get(root, "extensionsUsed");
+    return place_of_name(used, name) < json_array_size(used);
+}
+
+void lk_unlist_extension(json_t *root, const char *name) {
+    static const char *const keys[] = {"extensionsUsed", "extensionsRequired"};
+    for (size_t i = 0; i < LK_COUNT_OF(keys); i++) {
+        json_t *list = json_object_get(root, keys[i]);
+        if (json_array_remove(list, place_of_name(list, name)) == 0 && json_array_size(list) == 0) {
+            json_object_del(root, keys[i]);
+        }
+    }
+}
+
+void lk_remove_extension(json_t *owner, const char *name) {
+    json_t *extensions = json_object_get(owner, "extensions");
+    if (json_object_del(extensions, name) == 0 && json_object_size(extensions) == 0) {
+        json_object_del(owner, "extensions");
+    }
+}
+
+json_t *lk_ensure_extension(lk_context *context, lk_gltf *gltf, json_t *owner, const char *name) {
+    if (!lk_uses_extension(gltf->root, name)) {
         lk_append_item(context, gltf->root, "extensionsUsed", json_string(name));
     }
     return lk_ensure_object(context, lk_ensure_object(context, owner, "extensions"), name);

@@ -17,6 +17,14 @@ json_t *lk_ensure_object(lk_context *context, json_t *owner, const char *key);
 // Lists an extension as used, and returns its object under `owner`, made if it is absent.
 json_t *lk_ensure_extension(lk_context *context, lk_gltf *gltf, json_t *owner, const char *name);
 
+bool lk_uses_extension(const json_t *root, const char *name);
+
+// Takes an extension off the lists of those used and required.
+void lk_unlist_extension(json_t *root, const char *name);
+
+// Removes "extensions" too if that leaves it empty.
+void lk_remove_extension(json_t *owner, const char *name);
+
 // Adds a buffer and a view of it, and returns the view's index. `contents` lies in the document's
 // arena. `target` may be 0.
 json_int_t lk_append_view(lk_context *context, lk_gltf *gltf, lk_bytes contents, int target);

@@ -3,32 +3,40 @@
 #include <string.h>
 
 static const char *const supported[] = {
+    "EXT_lights_area",
+    "EXT_lights_ies",
     "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
+    "KHR_materials_diffuse_transmission",
     "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_transmission",
+    "KHR_materials_volume",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_texture_transform",
     "MSFT_lod",
 };
 
-// These leave the diffuse light of the default scene as it is.
+// These leave the diffuse light of the default scene as it is, or else bring images, each of which
+// is named if light meets it and it cannot be decoded.
 static const char *const irrelevant[] = {
-    "KHR_materials_anisotropy", "KHR_materials_clearcoat",   "KHR_materials_dispersion",
-    "KHR_materials_ior",        "KHR_materials_iridescence", "KHR_materials_sheen",
-    "KHR_materials_specular",   "KHR_materials_unlit",       "KHR_materials_variants",
-    "KHR_xmp_json_ld",
+    "EXT_texture_avif",         "KHR_materials_anisotropy", "KHR_materials_clearcoat",
+    "KHR_materials_dispersion", "KHR_materials_ior",        "KHR_materials_iridescence",
+    "KHR_materials_sheen",      "KHR_materials_specular",   "KHR_materials_unlit",
+    "KHR_materials_variants",   "KHR_node_hoverability",    "KHR_node_selectability",
+    "KHR_texture_basisu",       "KHR_xmp_json_ld",          "MSFT_texture_dds",
 };
 
-// Compressed meshes and textures are not here: where they are optional, there is a plain copy.
 static const char *const changing_light[] = {
-    "EXT_lights_ies",
     "EXT_lights_image_based",
-    "KHR_animation_pointer",
-    "KHR_materials_diffuse_transmission",
-    "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_volume",
-    "KHR_node_visibility",
+    "KHR_materials_common",
+    "KHR_techniques_webgl",
 };
 
 static bool is_among(const char *name, const char *const *names, size_t count) {

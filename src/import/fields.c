@@ -107,6 +107,12 @@ int64_t lk_whole_field(lk_context *context, const json_t *object, const char *ke
     return whole >= 0 ? whole : fallback;
 }
 
+size_t lk_index_in(const json_t *value) {
+    double number = json_is_number(value) ? json_number_value(value) : -1;
+    bool is_whole = number >= 0 && number <= LARGEST_WHOLE && number == floor(number);
+    return is_whole ? (size_t)number : SIZE_MAX;
+}
+
 json_t *lk_extension_field(lk_context *context, const json_t *object, const char *name) {
     return lk_object_field(context, lk_object_field(context, object, "extensions"), name);
 }

@@ -48,6 +48,9 @@ int64_t lk_whole_field(lk_context *context, const json_t *object, const char *ke
 // The same for a value that is at hand. Negative on failure.
 int64_t lk_whole_value(lk_context *context, const json_t *value, const char *name);
 
+// An index without a check: SIZE_MAX if the value is none.
+size_t lk_index_in(const json_t *value);
+
 // The object under "extensions" with this name, or NULL.
 json_t *lk_extension_field(lk_context *context, const json_t *object, const char *name);
 

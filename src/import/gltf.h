@@ -14,15 +14,24 @@ typedef struct lk_gltf {
     const char *allowed_folder; // may hold buffers too; or NULL
     lk_bytes *buffers;          // the contents of each of root's "buffers"
     size_t buffer_count;
+    json_t *inputs; // the paths of further files that it was made from; or NULL
 } lk_gltf;
 
-// Reads a .glb or .gltf file and its buffers. Free the document after a failure too.
+// Reads a .glb or .gltf file and its buffers, and decompresses its meshes. Large buffers are mapped
+// files, which the arena holds. Free the document after a failure too.
 bool lk_gltf_read(lk_context *context, const char *path, const char *allowed_folder, lk_gltf *gltf);
 void lk_gltf_free(lk_gltf *gltf);
 
-// The same for a file's contents, which must outlive `gltf`. That is zeroed but for its path.
+// Whether the document was made from this file, which must then never be replaced.
+bool lk_gltf_has_input(const lk_gltf *gltf, const char *path);
+
+// lk_gltf_read for a file's contents, which must outlive `gltf`. That is zeroed but for its path.
 // Errors of this function and of the lk_gltf_read_ functions below do not name the file.
 bool lk_gltf_decode(lk_context *context, lk_bytes file, lk_gltf *gltf);
+
+// The bytes that `view` names with buffer, byteOffset and byteLength.
+bool lk_gltf_locate(lk_context *context, const lk_gltf *gltf, const json_t *view,
+                    lk_bytes *contents);
 
 // Where one of root's "bufferViews" lies in its buffer.
 bool lk_gltf_read_view(lk_context *context, const lk_gltf *gltf, json_int_t index,
@@ -49,9 +58,9 @@ double lk_gltf_stored_number(const lk_gltf_accessor *accessor, const uint8_t *el
 float *lk_gltf_read_floats(lk_context *context, lk_arena *arena, const lk_gltf *gltf,
                            json_int_t index, uint32_t components, uint32_t *count);
 
-// The still encoded contents of one of root's "images".
-bool lk_gltf_read_image(lk_context *context, lk_arena *arena, const lk_gltf *gltf, size_t index,
-                        lk_bytes *contents);
+// Turns the images and light profiles that have a uri into bufferViews. A file that is not what it
+// should be is refused, and a missing image gets a stand-in and a warning.
+bool lk_gltf_embed_files(lk_context *context, lk_gltf *gltf);
 
 typedef struct lk_import_options {
     lk_node_settings defaults;

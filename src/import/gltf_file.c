@@ -1,7 +1,12 @@
-// The containers of the glTF 2.0 specification: .gltf text, .glb chunks, buffers and images.
+// The containers of the glTF 2.0 specification: .gltf text, .glb chunks and buffers.
 #include "import/gltf.h"
 
+#include "base/capacity.h"
+#include "base/folders.h"
+#include "base/mappings.h"
+#include "import/compression.h"
 #include "import/extensions.h"
+#include "import/maxima.h"
 #include "import/uri.h"
 
 #include <inttypes.h>
@@ -10,6 +15,8 @@
 enum {
     GLB_HEADER_SIZE = 12,
     CHUNK_HEADER_SIZE = 8,
+    // A smaller file is read at once, so that it may be exported anew while the bake runs.
+    LEAST_MAPPED_SIZE = 128 << 20,
 };
 
 typedef struct container {
@@ -56,6 +63,16 @@ static bool open_glb(lk_context *context, lk_bytes file, container *parts) {
     return read_chunks(context, (lk_bytes){file.data + GLB_HEADER_SIZE, size}, parts);
 }
 
+// Jansson's tree takes many times its text. These are its sizes for each kind of value.
+static bool check_tree_size(lk_context *context, lk_bytes text) {
+    static const uint8_t costs[256] = {['{'] = 224, ['['] = 128, [':'] = 80, [','] = 40};
+    size_t size = 2 * text.size;
+    for (size_t i = 0; i < text.size; i++) {
+        size += costs[text.data[i]];
+    }
+    return lk_check_memory(context, (double)size, "its JSON", "export the scene in parts");
+}
+
 static bool parse_json(lk_context *context, lk_bytes text, lk_gltf *gltf) {
     if (lk_starts_with(text, "\xef\xbb\xbf")) {
         text = (lk_bytes){text.data + 3, text.size - 3};
@@ -64,6 +81,9 @@ static bool parse_json(lk_context *context, lk_bytes text, lk_gltf *gltf) {
     while (text.size > 0 && text.data[text.size - 1] == 0) {
         text.size--;
     }
+    if (!check_tree_size(context, text)) {
+        return false;
+    }
     json_error_t error;
     gltf->root = json_loadb((const char *)text.data, text.size, JSON_ALLOW_NUL, &error);
     if (gltf->root) {
@@ -71,6 +91,13 @@ static bool parse_json(lk_context *context, lk_bytes text, lk_gltf *gltf) {
     }
     if (json_error_code(&error) == json_error_premature_end_of_input) {
         return LK_REFUSE(context, "the JSON is truncated at line %d", error.line);
+    }
+    if (json_error_code(&error) == json_error_stack_overflow) {
+        return LK_REFUSE(context, "the JSON is nested deeper than the limit of %d, at line %d",
+                         LK_MAX_JSON_DEPTH, error.line);
+    }
+    if (lk_starts_with(text, "version https://git-lfs")) {
+        return LK_REFUSE(context, "this is a Git LFS pointer, not the model; run git lfs pull");
     }
     if (!lk_starts_with(text, "{") && error.line <= 1) {
         return LK_REFUSE(context, "this is not a glTF file (.glb or .gltf)");
@@ -110,15 +137,36 @@ static bool check_lists(lk_context *context, const json_t *root) {
     return !lk_failed(context);
 }
 
+static bool read_buffer_uri(lk_context *context, lk_gltf *gltf, const char *uri,
+                            lk_bytes *contents) {
+    if (lk_is_data_uri(uri)) {
+        return lk_read_uri(context, &gltf->arena, NULL, uri, contents);
+    }
+    const char *path = lk_find_uri(context, &gltf->arena, gltf->path, uri);
+    // Any bytes can be a buffer, and they would be copied into the output.
+    if (path && !lk_is_at_home(gltf, path)) {
+        return LK_REFUSE(context,
+                         "%.200s leads out of the model's folder; if that is meant, name the "
+                         "folder that holds it with --allow-folder",
+                         uri);
+    }
+    return path && lk_map_file(context, &gltf->arena, path, LEAST_MAPPED_SIZE, contents);
+}
+
 static bool read_buffer(lk_context *context, lk_gltf *gltf, const json_t *buffer, lk_bytes chunk,
                         lk_bytes *contents) {
     int64_t length = lk_whole_field(context, buffer, "byteLength", LK_REQUIRED);
     const char *uri = lk_string_field(context, buffer, "uri", NULL);
-    if (lk_failed(context)) {
+    if (lk_failed(context) || !lk_check_number(context, "byteLength", (double)length,
+                                               (lk_limits){0, LK_MAX_MODEL_SIZE})) {
         return false;
     }
+    if (lk_is_meshopt_fallback(gltf->root, buffer, uri || chunk.data)) {
+        *contents = (lk_bytes){NULL, (size_t)length};
+        return true;
+    }
     *contents = chunk;
-    if (uri && !lk_read_uri(context, &gltf->arena, gltf->path, uri, contents)) {
+    if (uri && !read_buffer_uri(context, gltf, uri, contents)) {
         return false;
     }
     if (!contents->data) {
@@ -140,19 +188,32 @@ static bool read_buffers(lk_context *context, lk_gltf *gltf, lk_bytes binary_chu
     }
     gltf->buffer_count = json_array_size(buffers);
     for (size_t i = 0; i < gltf->buffer_count; i++) {
-        const json_t *buffer = json_array_get(buffers, i);
+        json_t *buffer = json_array_get(buffers, i);
         lk_bytes chunk = i == 0 ? binary_chunk : (lk_bytes){0};
         if (!read_buffer(context, gltf, buffer, chunk, &gltf->buffers[i])) {
             return lk_blame_item(context, "buffer", buffer, (int64_t)i);
         }
+        json_object_del(buffer, "uri"); // which may be the whole buffer again
     }
     return true;
+}
+
+bool lk_check_expanded_size(lk_context *context, double size) {
+    if (size > LK_MAX_MODEL_SIZE) {
+        return LK_REFUSE(context, "decompressed it has %.1f GB, and the limit is %.1f GB",
+                         size / 1e9, LK_MAX_MODEL_SIZE / 1e9);
+    }
+    return lk_check_memory(context, size, "decompressing it", "export the scene in parts");
 }
 
 bool lk_gltf_decode(lk_context *context, lk_bytes file, lk_gltf *gltf) {
     container parts = {0};
     if (file.size == 0) {
         return LK_REFUSE(context, "the file is empty");
+    }
+    if ((double)file.size > LK_MAX_MODEL_SIZE) {
+        return LK_REFUSE(context, "it has %.1f GB, and the limit is %.1f GB; export it in parts",
+                         (double)file.size / 1e9, LK_MAX_MODEL_SIZE / 1e9);
     }
     if (!lk_starts_with(file, "glTF")) {
         parts.text = file;
@@ -161,15 +222,18 @@ bool lk_gltf_decode(lk_context *context, lk_bytes file, lk_gltf *gltf) {
     }
     return parse_json(context, parts.text, gltf) && check_version(context, gltf->root) &&
            lk_check_required_extensions(context, gltf->root) && check_lists(context, gltf->root) &&
-           read_buffers(context, gltf, parts.binary);
+           read_buffers(context, gltf, parts.binary) && lk_expand_meshopt(context, gltf) &&
+           lk_expand_draco(context, gltf);
 }
 
 bool lk_gltf_read(lk_context *context, const char *path, const char *allowed_folder,
                   lk_gltf *gltf) {
-    *gltf = (lk_gltf){.allowed_folder = allowed_folder};
+    *gltf = (lk_gltf){0};
+    gltf->allowed_folder =
+        allowed_folder ? lk_format(context, &gltf->arena, "%s", allowed_folder) : NULL;
     gltf->path = lk_format(context, &gltf->arena, "%s", path);
     lk_bytes file;
-    if (!gltf->path || !lk_read_file(context, &gltf->arena, path, &file)) {
+    if (!gltf->path || !lk_map_file(context, &gltf->arena, path, LEAST_MAPPED_SIZE, &file)) {
         return false;
     }
     return lk_gltf_decode(context, file, gltf) || lk_blame(context, path);
@@ -177,22 +241,38 @@ bool lk_gltf_read(lk_context *context, const char *path, const char *allowed_fol
 
 void lk_gltf_free(lk_gltf *gltf) {
     json_decref(gltf->root);
+    json_decref(gltf->inputs);
     lk_arena_free(&gltf->arena);
     *gltf = (lk_gltf){0};
 }
 
-static bool locate_view(lk_context *context, const lk_gltf *gltf, const json_t *view,
-                        lk_bytes *contents) {
+bool lk_gltf_has_input(const lk_gltf *gltf, const char *path) {
+    bool found = gltf->path && lk_same_file(gltf->path, path);
+    for (size_t i = 0; !found && i < json_array_size(gltf->inputs); i++) {
+        found = lk_same_file(json_string_value(json_array_get(gltf->inputs, i)), path);
+    }
+    return found;
+}
+
+bool lk_gltf_locate(lk_context *context, const lk_gltf *gltf, const json_t *view,
+                    lk_bytes *contents) {
     int64_t buffer = lk_whole_field(context, view, "buffer", LK_REQUIRED);
     int64_t offset = lk_whole_field(context, view, "byteOffset", 0);
     int64_t length = lk_whole_field(context, view, "byteLength", LK_REQUIRED);
-    if (!lk_list_item(context, gltf->root, "buffers", buffer) || lk_failed(context)) {
+    if (lk_failed(context)) {
         return false;
+    }
+    if ((uint64_t)buffer >= gltf->buffer_count) {
+        return LK_REFUSE(context, "buffers[%" PRId64 "] does not exist (there are %zu)", buffer,
+                         gltf->buffer_count);
     }
     lk_bytes whole = gltf->buffers[buffer];
     if ((uint64_t)(offset + length) > whole.size) {
         return LK_REFUSE(context, "it ends at byte %" PRId64 " of a buffer of %zu bytes",
                          offset + length, whole.size);
+    }
+    if (!whole.data) {
+        return LK_REFUSE(context, "buffer %" PRId64 " holds no data", buffer);
     }
     *contents = (lk_bytes){whole.data + offset, (size_t)length};
     return true;
@@ -204,32 +284,9 @@ bool lk_gltf_read_view(lk_context *context, const lk_gltf *gltf, json_int_t inde
     if (!view || lk_failed(context)) {
         return false;
     }
-    if (!locate_view(context, gltf, view, contents)) {
+    if (!lk_gltf_locate(context, gltf, view, contents)) {
         lk_blame_item(context, "buffer view", view, index);
         return false;
     }
     return true;
-}
-
-static bool fetch_image(lk_context *context, lk_arena *arena, const lk_gltf *gltf,
-                        const json_t *image, lk_bytes *contents) {
-    const char *uri = lk_string_field(context, image, "uri", NULL);
-    int64_t view = lk_whole_field(context, image, "bufferView", LK_ABSENT);
-    if (lk_failed(context)) {
-        return false;
-    }
-    if (uri) {
-        return lk_read_uri(context, arena, gltf->path, uri, contents);
-    }
-    if (view == LK_ABSENT) {
-        return LK_REFUSE(context, "it has neither a uri nor a bufferView");
-    }
-    return lk_gltf_read_view(context, gltf, view, contents);
-}
-
-bool lk_gltf_read_image(lk_context *context, lk_arena *arena, const lk_gltf *gltf, size_t index,
-                        lk_bytes *contents) {
-    const json_t *image = lk_list_item(context, gltf->root, "images", (int64_t)index);
-    return image && (fetch_image(context, arena, gltf, image, contents) ||
-                     lk_blame_item(context, "image", image, (int64_t)index));
 }

@@ -4,6 +4,7 @@
 #include "import/maxima.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define NO_NODE UINT32_MAX
@@ -79,6 +80,23 @@ static bool check_for_cycles(forest *trees) {
     return true;
 }
 
+// KHR_animation_pointer may move a node, or switch it on and off.
+static void follow_pointer(forest *trees, const json_t *target) {
+    static const char prefix[] = "/nodes/";
+    static const char *const properties[] = {"/translation", "/rotation", "/scale", "/matrix",
+                                             "/extensions/KHR_node_visibility/visible"};
+    const json_t *extension = lk_extension_field(trees->context, target, "KHR_animation_pointer");
+    const char *pointer = lk_string_field(trees->context, extension, "pointer", "");
+    if (strncmp(pointer, prefix, strlen(prefix)) != 0) {
+        return;
+    }
+    char *property = NULL;
+    unsigned long node = strtoul(pointer + strlen(prefix), &property, 10);
+    for (size_t i = 0; node < trees->count && i < LK_COUNT_OF(properties); i++) {
+        trees->links[node].animated |= strncmp(property, properties[i], strlen(properties[i])) == 0;
+    }
+}
+
 static bool mark_animated_nodes(forest *trees, const json_t *animation) {
     lk_context *context = trees->context;
     size_t count = json_array_size(lk_array_field(context, animation, "channels"));
@@ -86,6 +104,7 @@ static bool mark_animated_nodes(forest *trees, const json_t *animation) {
         const json_t *channel = lk_list_item(context, animation, "channels", (int64_t)i);
         const json_t *target = lk_object_field(context, channel, "target");
         const json_t *node = json_object_get(target, "node");
+        follow_pointer(trees, target);
         // Weights change only the node's own mesh, which is left out for being morphed.
         if (node && strcmp(lk_string_field(context, target, "path", ""), "weights") != 0) {
             uint32_t index = node_reference(trees, node, "a channel's node");
@@ -192,6 +211,11 @@ static bool push_roots(forest *trees) {
     if (lk_failed(trees->context)) {
         return false;
     }
+    if (lk_list_size(trees->root, "scenes") > 1) {
+        lk_warn(trees->context,
+                "the file has %zu scenes, and only its default one is baked: %u '%s'",
+                lk_list_size(trees->root, "scenes"), (uint32_t)index, lk_item_name(scene));
+    }
     return push_scene_roots(trees, scene) || lk_blame_item(trees->context, "scene", scene, index);
 }
 
@@ -208,6 +232,11 @@ static bool read_local_transform(lk_context *context, const json_t *node, lk_aff
     return lk_affine_from_pose(&pose, local) || LK_REFUSE(context, "its rotation has no length");
 }
 
+static bool is_hidden(lk_context *context, const json_t *node) {
+    const json_t *visibility = lk_extension_field(context, node, "KHR_node_visibility");
+    return json_object_get(visibility, "visible") && !lk_flag_field(context, visibility, "visible");
+}
+
 static bool place_node(forest *trees, uint32_t index, lk_placed_node *node) {
     node_links *links = &trees->links[index];
     *node = (lk_placed_node){
@@ -218,6 +247,7 @@ static bool place_node(forest *trees, uint32_t index, lk_placed_node *node) {
         .lod = links->lod,
         .replaced_at = links->lod + 1 < links->lod_count ? links->lod + 1 : 0,
     };
+    node->hidden = is_hidden(trees->context, node->json);
     if (!read_local_transform(trees->context, node->json, &node->to_world) ||
         lk_failed(trees->context)) {
         return blame_node(trees, index);
@@ -226,12 +256,20 @@ static bool place_node(forest *trees, uint32_t index, lk_placed_node *node) {
         node->parent = links->replaces->parent;
         node->replaces = links->replaces;
         node->animated |= links->replaces->animated;
+        node->hidden |= links->replaces->hidden;
     } else if (links->parent != NO_NODE) {
         node->parent = trees->links[links->parent].placed;
     }
     if (node->parent) {
         node->to_world = lk_affine_product(&node->parent->to_world, &node->to_world);
         node->animated |= node->parent->animated;
+        node->hidden |= node->parent->hidden;
+        node->depth = node->parent->depth + 1;
+    }
+    if (node->depth >= LK_MAX_NODE_DEPTH) {
+        lk_fail(trees->context, LK_ERROR_INPUT, "it lies deeper than the limit of %d nodes",
+                LK_MAX_NODE_DEPTH);
+        return blame_node(trees, index);
     }
     links->placed = node;
     push_levels(trees, node);

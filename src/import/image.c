@@ -1,5 +1,6 @@
 #include "import/codecs.h"
 
+#include "base/capacity.h"
 #include "import/fields.h"
 #include "import/maxima.h"
 
@@ -18,18 +19,38 @@ bool lk_check_image_size(lk_context *context, int64_t width, int64_t height) {
 }
 
 bool lk_allocate_pixels(lk_context *context, lk_arena *arena, lk_scene_image *image) {
-    image->pixels = lk_allocate(context, arena, (size_t)image->width * image->height, 4);
+    size_t count = (size_t)image->width * image->height;
+    bool fits = lk_check_memory(context, 4.0 * (double)count, "decoding it", "scale it down");
+    image->pixels = fits ? lk_allocate(context, arena, count, 4) : NULL;
     return image->pixels != NULL;
 }
 
-bool lk_decode_image_into(lk_context *context, lk_bytes file, lk_scene_image *image) {
-    bool is_png = lk_starts_with(file, "\x89PNG");
-    if (!is_png && !lk_starts_with(file, "\xff\xd8")) {
-        return LK_REFUSE(context, "this is not a PNG or JPEG image");
+const lk_image_format *lk_identify_image(lk_bytes file) {
+    static const lk_image_format formats[] = {
+        {"PNG", "image/png", "\x89PNG", 0, lk_decode_png_into},
+        {"JPEG", "image/jpeg", "\xff\xd8", 0, lk_decode_jpeg_into},
+        {"WebP", "image/webp", "WEBP", 8, lk_decode_webp_into},
+        {"KTX2", "image/ktx2", "KTX 20", 1, NULL},
+        {"AVIF", "image/avif", "ftypavif", 4, NULL},
+        {"DDS", "image/vnd-ms.dds", "DDS ", 0, NULL},
+    };
+    for (size_t i = 0; i < LK_COUNT_OF(formats); i++) {
+        size_t offset = formats[i].signature_offset;
+        if (file.size > offset && lk_starts_with((lk_bytes){file.data + offset, file.size - offset},
+                                                 formats[i].signature)) {
+            return &formats[i];
+        }
     }
-    bool done = is_png ? lk_decode_png_into(context, file, image)
-                       : lk_decode_jpeg_into(context, file, image);
-    return done && lk_check_image_size(context, image->width, image->height);
+    return NULL;
+}
+
+bool lk_decode_image_into(lk_context *context, lk_bytes file, lk_scene_image *image) {
+    const lk_image_format *format = lk_identify_image(file);
+    if (!format || !format->decode_into) {
+        return LK_REFUSE(context, "this is not a PNG, JPEG or WebP image");
+    }
+    return format->decode_into(context, file, image) &&
+           lk_check_image_size(context, image->width, image->height);
 }
 
 bool lk_decode_image(lk_context *context, lk_arena *arena, lk_bytes file, lk_scene_image *image) {

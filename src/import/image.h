@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "scene/scene.h"
 
-// PNG or JPEG. Gamma and colour profiles are ignored, as glTF demands.
+// PNG, JPEG or WebP. Gamma and colour profiles are ignored, as glTF demands.
 bool lk_decode_image(lk_context *context, lk_arena *arena, lk_bytes file, lk_scene_image *image);
 
 // Radiance .hdr or OpenEXR. Errors name the file. Negative values and those that are not numbers

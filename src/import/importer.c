@@ -1,10 +1,20 @@
 #include "import/importer.h"
 
+#include "base/mappings.h"
 #include "import/extensions.h"
 
 const char *lk_import_name(lk_importer *importer, const json_t *item) {
     const char *name = lk_item_name(item);
     return name[0] ? lk_format(importer->context, &importer->scene->arena, "%s", name) : "";
+}
+
+static bool ignore_hidden_nodes(lk_importer *importer) {
+    for (size_t i = 0; i < importer->node_count; i++) {
+        if (importer->nodes[i].hidden) {
+            importer->nodes[i].settings.role = LK_ROLE_IGNORED;
+        }
+    }
+    return true;
 }
 
 bool lk_gltf_import(lk_context *context, const lk_gltf *gltf, const lk_import_options *options,
@@ -14,8 +24,9 @@ bool lk_gltf_import(lk_context *context, const lk_gltf *gltf, const lk_import_op
 
     lk_importer importer = {.context = context, .gltf = gltf, .scene = scene};
     importer.options = options ? *options : (lk_import_options){0};
-    bool done = !lk_failed(context) && lk_import_hierarchy(&importer) &&
-                lk_import_lods(&importer) && lk_import_node_settings(&importer) &&
+    bool done = !lk_failed(context) && lk_check_mappings(context, &gltf->arena) &&
+                lk_import_hierarchy(&importer) && lk_import_lods(&importer) &&
+                lk_import_node_settings(&importer) && ignore_hidden_nodes(&importer) &&
                 lk_import_materials(&importer) && lk_import_material_settings(&importer) &&
                 lk_import_instances(&importer) && lk_import_meshes(&importer) &&
                 lk_finish_instances(&importer) && lk_import_uv_sources(&importer) &&

@@ -11,6 +11,8 @@ typedef struct lk_placed_node {
     const json_t *json;
     uint32_t index;
     bool animated; // it or a node above it moves
+    bool hidden;   // it or a node above it is not visible
+    uint32_t depth;
     lk_affine to_world;
     const struct lk_placed_node *parent;   // or NULL
     const struct lk_placed_node *replaces; // the finest level, if MSFT_lod alone brings it in
@@ -28,7 +30,8 @@ typedef struct lk_uv_source {
 
 typedef struct lk_material_use {
     lk_uv_source base, emission;
-    bool used; // by a static instance
+    bool used;     // by a static instance
+    bool is_milky; // light passes, but the eye does not, so it needs a lightmap
 } lk_material_use;
 
 typedef struct lk_importer {

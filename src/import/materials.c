@@ -1,12 +1,15 @@
 // The parts of glTF's materials that matter to diffuse light.
 #include "import/importer.h"
 
+#include "import/attachments.h"
 #include "import/constants.h"
 #include "import/maxima.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+
+static const float DARKEST_PAINT = 0.02f;
 
 static lk_scene_wrap read_wrap(lk_context *context, const json_t *sampler, const char *key) {
     int64_t mode = lk_whole_field(context, sampler, key, LK_GL_REPEAT);
@@ -44,11 +47,13 @@ static lk_scene_texture follow_reference(lk_importer *importer, const json_t *re
     const json_t *root = importer->gltf->root;
     int64_t index = lk_whole_field(context, reference, "index", LK_REQUIRED);
     const json_t *texture = lk_list_item(context, root, "textures", index);
-    int64_t image = lk_whole_field(context, texture, "source", LK_ABSENT);
+    size_t source = lk_texture_source(texture);
+    int64_t image = source == SIZE_MAX ? lk_whole_field(context, texture, "source", LK_ABSENT)
+                                       : (int64_t)source;
     if (image != LK_ABSENT) {
         lk_list_item(context, root, "images", image);
     } else if (!lk_failed(context)) {
-        lk_warn(context, "texture %" PRId64 " has no PNG or JPEG source and is ignored", index);
+        lk_warn(context, "texture %" PRId64 " has no image and is ignored", index);
     }
     int64_t sampler_index = lk_whole_field(context, texture, "sampler", LK_ABSENT);
     const json_t *sampler =
@@ -75,13 +80,39 @@ static void read_texture(lk_importer *importer, const json_t *owner, const char 
     }
 }
 
-static void read_base_color(lk_context *context, const json_t *pbr, lk_scene_material *material) {
+// Exporters do write more than 1, but such a surface would add light at every bounce.
+static void read_color(lk_context *context, const json_t *owner, const char *key, size_t count,
+                       float *color) {
     double factor[4] = {1, 1, 1, 1};
-    lk_numbers_field(context, pbr, "baseColorFactor", factor, 4, LK_NOT_NEGATIVE);
-    // Exporters do write more than 1, but such a surface would add light at every bounce.
-    for (int i = 0; i < 4; i++) {
-        material->base_color[i] = (float)fmin(factor[i], 1);
+    lk_numbers_field(context, owner, key, factor, count, LK_NOT_NEGATIVE);
+    for (size_t i = 0; i < count; i++) {
+        color[i] = (float)fmin(factor[i], 1);
     }
+}
+
+// In this workflow a metal has no diffuse colour, and it would lose the light that it reflects.
+static void take_metal_color(lk_context *context, const json_t *glossy, float *color) {
+    bool is_metal = fmaxf(color[0], fmaxf(color[1], color[2])) < DARKEST_PAINT &&
+                    json_object_get(glossy, "specularFactor") &&
+                    !json_object_get(glossy, "diffuseTexture") &&
+                    !json_object_get(glossy, "specularGlossinessTexture");
+    float specular[3];
+    read_color(context, glossy, "specularFactor", 3, specular);
+    for (int i = 0; is_metal && i < 3; i++) {
+        color[i] = fmaxf(color[i], specular[i]);
+    }
+}
+
+static void read_base(lk_importer *importer, const json_t *json, lk_scene_material *material,
+                      lk_material_use *use) {
+    lk_context *context = importer->context;
+    const json_t *glossy = lk_extension_field(context, json, "KHR_materials_pbrSpecularGlossiness");
+    const json_t *owner = glossy ? glossy : lk_object_field(context, json, "pbrMetallicRoughness");
+    read_texture(importer, owner, glossy ? "diffuseTexture" : "baseColorTexture",
+                 &material->base_texture, &use->base);
+    read_color(context, owner, glossy ? "diffuseFactor" : "baseColorFactor", 4,
+               material->base_color);
+    take_metal_color(context, glossy, material->base_color);
 }
 
 static void read_emission(lk_context *context, const json_t *json, lk_scene_material *material) {
@@ -99,7 +130,7 @@ static void read_emission(lk_context *context, const json_t *json, lk_scene_mate
     }
 }
 
-static void read_see_through(lk_context *context, const json_t *json, lk_scene_material *material) {
+static void read_alpha_mode(lk_context *context, const json_t *json, lk_scene_material *material) {
     const char *mode = lk_string_field(context, json, "alphaMode", "OPAQUE");
     if (strcmp(mode, "MASK") == 0) {
         material->alpha_mode = LK_SCENE_MASK;
@@ -110,27 +141,46 @@ static void read_see_through(lk_context *context, const json_t *json, lk_scene_m
     }
     material->alpha_cutoff =
         (float)lk_number_field(context, json, "alphaCutoff", 0.5, LK_NOT_NEGATIVE);
+}
 
-    const json_t *extension = lk_extension_field(context, json, "KHR_materials_transmission");
-    material->transmission =
-        (float)lk_number_field(context, extension, "transmissionFactor", 0, LK_ZERO_TO_ONE);
-    if (material->transmission > 0 && json_object_get(extension, "transmissionTexture")) {
-        lk_warn(context, "the transmission texture of material '%s' is ignored; its factor is used",
-                lk_item_name(json));
+// Light crosses two faces of a solid, so each takes the root of what its thickness absorbs.
+static void absorb_in_volume(lk_context *context, const json_t *json, lk_scene_material *material) {
+    const json_t *volume = lk_extension_field(context, json, "KHR_materials_volume");
+    double thickness = lk_number_field(context, volume, "thicknessFactor", 0, LK_NOT_NEGATIVE);
+    double distance =
+        lk_number_field(context, volume, "attenuationDistance", 0, (lk_limits){0, DBL_MAX});
+    float color[3];
+    read_color(context, volume, "attenuationColor", 3, color);
+    for (int i = 0; thickness > 0 && distance > 0 && i < 3; i++) {
+        float kept = (float)pow(color[i], thickness / distance / 2);
+        material->base_color[i] *= 1 - material->transmission * (1 - kept);
     }
+}
+
+static void read_transmission(lk_importer *importer, const json_t *json,
+                              lk_scene_material *material, lk_material_use *use) {
+    lk_context *context = importer->context;
+    const json_t *glass = lk_extension_field(context, json, "KHR_materials_transmission");
+    const json_t *leaf = lk_extension_field(context, json, "KHR_materials_diffuse_transmission");
+    double clear = lk_number_field(context, glass, "transmissionFactor", 0, LK_ZERO_TO_ONE);
+    double scattered =
+        lk_number_field(context, leaf, "diffuseTransmissionFactor", 0, LK_ZERO_TO_ONE);
+    material->transmission = (float)(clear + (1 - clear) * scattered);
+    use->is_milky = clear == 0 && scattered > 0;
+    // TRANSMISSION
+    absorb_in_volume(context, json, material);
 }
 
 static bool read_material(lk_importer *importer, const json_t *json, lk_scene_material *material,
                           lk_material_use *use) {
     lk_context *context = importer->context;
-    const json_t *pbr = lk_object_field(context, json, "pbrMetallicRoughness");
     material->name = lk_import_name(importer, json);
     material->double_sided = lk_flag_field(context, json, "doubleSided");
-    read_texture(importer, pbr, "baseColorTexture", &material->base_texture, &use->base);
+    read_base(importer, json, material, use);
     read_texture(importer, json, "emissiveTexture", &material->emission_texture, &use->emission);
-    read_base_color(context, pbr, material);
     read_emission(context, json, material);
-    read_see_through(context, json, material);
+    read_alpha_mode(context, json, material);
+    read_transmission(importer, json, material, use);
     return !lk_failed(context);
 }
 

@@ -1,6 +1,7 @@
 // Decodes the triangles of the meshes that static nodes use.
 #include "import/importer.h"
 
+#include "base/capacity.h"
 #include "import/accessors.h"
 #include "import/constants.h"
 #include "import/maxima.h"
@@ -10,6 +11,7 @@
 #include <stdio.h>
 
 static const float CLEAR = 0.25f; // the share of light that a clear surface stops, at most
+static const double LEAST_BYTES_PER_TRIANGLE = 100; // in anything that follows an import
 
 // What one accessor has been decoded to. Some exporters give all primitives one vertex buffer.
 typedef struct decoded_accessor {
@@ -213,10 +215,10 @@ static bool choose_material(mesh_reader *reader, const json_t *json, uint32_t *m
     return !lk_failed(reader->context);
 }
 
-// A lightmap would hardly show on such a surface. A texture can only make it clearer.
-static bool is_clear(const lk_scene_material *material) {
+// A lightmap would hardly show on such a surface. Its base texture can only make it clearer.
+static bool is_clear(const lk_scene_material *material, const lk_material_use *use) {
     float presence = material->alpha_mode == LK_SCENE_BLEND ? material->base_color[3] : 1;
-    return presence * (1 - material->transmission) <= CLEAR;
+    return presence * (use->is_milky ? 1 : 1 - material->transmission) <= CLEAR;
 }
 
 static bool read_primitive(mesh_reader *reader, lk_arena *scratch, const primitive_outline *outline,
@@ -226,7 +228,7 @@ static bool read_primitive(mesh_reader *reader, lk_arena *scratch, const primiti
     }
     const lk_scene_material *material = &reader->importer->scene->materials[primitive->material];
     const lk_material_use *use = &reader->importer->materials[primitive->material];
-    primitive->is_clear = is_clear(material);
+    primitive->is_clear = is_clear(material, use);
     primitive->positions = read_attribute(reader, outline, "POSITION", 3);
     primitive->normals = read_attribute(reader, outline, "NORMAL", 3);
     primitive->colors = read_colors(reader, scratch, outline);
@@ -281,8 +283,11 @@ static bool measure_mesh(mesh_reader *reader, const json_t *json) {
     }
     if (reader->triangle_total > LK_MAX_MESH_TRIANGLES ||
         reader->vertex_total > LK_MAX_MESH_VERTICES) {
-        return LK_REFUSE(context, "the meshes pass the limit of %d triangles or %d vertices",
-                         LK_MAX_MESH_TRIANGLES, LK_MAX_MESH_VERTICES);
+        return LK_REFUSE(context,
+                         "the meshes pass the limit of %d triangles or %d vertices, "
+                         "with %zu and %zu",
+                         LK_MAX_MESH_TRIANGLES, LK_MAX_MESH_VERTICES, reader->triangle_total,
+                         reader->vertex_total);
     }
     return true;
 }
@@ -311,6 +316,10 @@ bool lk_import_meshes(lk_importer *importer) {
         if (importer->mesh_is_used[i] && !measure_mesh(&reader, json)) {
             return lk_blame_item(context, "mesh", json, i);
         }
+    }
+    if (!lk_check_memory(context, (double)reader.triangle_total * LEAST_BYTES_PER_TRIANGLE,
+                         "its triangles", "simplify meshes, or give nodes the role ignored")) {
+        return false;
     }
     for (uint32_t i = 0; i < scene->mesh_count; i++) {
         const json_t *json = json_array_get(list, i);

@@ -1,6 +1,7 @@
 // URIs after RFC 3986, data URIs after RFC 2397, base64 after RFC 4648.
 #include "import/uri.h"
 
+#include "base/paths.h"
 #include "import/fields.h"
 
 #include <ctype.h>
@@ -65,19 +66,72 @@ bool lk_is_data_uri(const char *uri) {
     return strncmp(uri, "data:", strlen("data:")) == 0;
 }
 
+static bool is_absolute(const char *name) {
+    return name[0] == '/' || (isalpha((uint8_t)name[0]) && name[1] == ':');
+}
+
+static const char *find_beside(lk_context *context, lk_arena *arena, const char *document,
+                               const char *folder, const char *name) {
+    const char *relative = lk_format(context, arena, "%s%s", folder, name);
+    char *path = relative ? lk_path_beside(context, arena, document, relative) : NULL;
+    return path && lk_find_in_any_case(path) ? path : NULL;
+}
+
+static const char *find_name(lk_context *context, lk_arena *arena, const char *document,
+                             char *name) {
+    for (char *slash = strchr(name, '\\'); slash; slash = strchr(slash, '\\')) {
+        *slash = '/';
+    }
+    const char *path = find_beside(context, arena, document, "", name);
+    const char *last_slash = strrchr(name, '/');
+    if (path || !last_slash || !is_absolute(name)) {
+        return path;
+    }
+    path = find_beside(context, arena, document, "", last_slash + 1);
+    return path ? path : find_beside(context, arena, document, "textures/", last_slash + 1);
+}
+
+const char *lk_find_uri(lk_context *context, lk_arena *arena, const char *document,
+                        const char *uri) {
+    static const char file_scheme[] = "file://";
+    bool has_scheme = strncmp(uri, file_scheme, strlen(file_scheme)) == 0;
+    if (!has_scheme && strstr(uri, "://")) {
+        lk_fail(context, LK_ERROR_INPUT, "only file names and data URIs can be read, not %.200s",
+                uri);
+        return NULL;
+    }
+    const char *path = NULL;
+    const char *given = has_scheme ? uri + strlen(file_scheme) : uri;
+    char *name = document && given[0] ? lk_format(context, arena, "%s", given) : NULL;
+    if (name) {
+        unescape(name);
+        path = find_name(context, arena, document, name);
+    }
+    if (name && !path) {
+        // An exporter that does not escape may have meant "100%25.png" as it stands.
+        path = find_beside(context, arena, document, "", given);
+    }
+    if (!path) {
+        lk_fail(context, LK_ERROR_INPUT, "%.200s: there is no such file", uri);
+    }
+    return path;
+}
+
 bool lk_read_uri(lk_context *context, lk_arena *arena, const char *document, const char *uri,
                  lk_bytes *contents) {
     if (lk_is_data_uri(uri)) {
         return read_data_uri(context, arena, uri, contents);
     }
-    if (strstr(uri, "://")) {
-        return LK_REFUSE(context, "only file names and data URIs can be read, not %s", uri);
-    }
-    char *name = lk_format(context, arena, "%s", uri);
-    if (!name) {
-        return false;
-    }
-    unescape(name);
-    const char *path = lk_path_beside(context, arena, document, name);
+    const char *path = lk_find_uri(context, arena, document, uri);
     return path && lk_read_file(context, arena, path, contents);
+}
+
+bool lk_is_at_home(const lk_gltf *gltf, const char *path) {
+    lk_context context = {0};
+    lk_arena scratch = {0};
+    const char *folder = lk_path_beside(&context, &scratch, gltf->path, ".");
+    bool at_home = (folder && lk_lies_within(path, folder)) ||
+                   (gltf->allowed_folder && lk_lies_within(path, gltf->allowed_folder));
+    lk_arena_free(&scratch);
+    return at_home;
 }

@@ -2,39 +2,23 @@
 #include "import/importer.h"
 
 #include "import/accessors.h"
+#include "import/attachments.h"
 
 #include <string.h>
 #include <strings.h>
 
 enum {
     USUAL_SET = 1,
-    DEEPEST_TEXTURE = 4, // objects below a material: extensions, one of them, and its texture
 };
 
-static bool is_texture_key(const char *key) {
-    static const char ending[] = "Texture";
-    size_t length = strlen(key);
-    return length >= strlen(ending) && strcmp(key + length - strlen(ending), ending) == 0;
-}
-
 // Every texture counts, baked or not, since an engine will read them all.
-// NOLINTNEXTLINE(misc-no-recursion): `depth` falls
-static uint32_t sets_read_by(json_t *object, int depth) {
-    uint32_t sets = 0;
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(object, key, value) {
-        if (is_texture_key(key) && json_object_get(value, "index")) {
-            json_t *transform =
-                json_object_get(json_object_get(value, "extensions"), "KHR_texture_transform");
-            json_t *number = json_object_get(transform, "texCoord");
-            double set = json_number_value(number ? number : json_object_get(value, "texCoord"));
-            sets |= set >= 0 && set < LK_MAX_UV_SETS ? 1u << (int)set : 0;
-        } else if (depth > 0 && strcmp(key, "extras") != 0) {
-            sets |= sets_read_by(value, depth - 1);
-        }
-    }
-    return sets;
+static void note_set(void *sets, const char *slot, const json_t *reference) {
+    (void)slot;
+    json_t *transform =
+        json_object_get(json_object_get(reference, "extensions"), "KHR_texture_transform");
+    json_t *number = json_object_get(transform, "texCoord");
+    double set = json_number_value(number ? number : json_object_get(reference, "texCoord"));
+    *(uint32_t *)sets |= set >= 0 && set < LK_MAX_UV_SETS ? 1u << (int)set : 0;
 }
 
 static json_t *attribute_of(const lk_importer *importer, uint32_t mesh,
@@ -63,8 +47,8 @@ static uint32_t survey_mesh(const lk_importer *importer, uint32_t number) {
     uint32_t sets = (2u << LK_NAMED_UV_SET) - 1;
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         const lk_scene_primitive *primitive = &mesh->primitives[i];
-        mesh->texture_uv_sets |=
-            sets_read_by(json_array_get(materials, primitive->material), DEEPEST_TEXTURE);
+        lk_visit_textures(json_array_get(materials, primitive->material), note_set,
+                          &mesh->texture_uv_sets);
         for (uint32_t set = 0; set <= LK_NAMED_UV_SET; set++) {
             if ((sets >> set & 1) && !attribute_of(importer, number, primitive, set)) {
                 sets &= ~(1u << set);
@@ -102,6 +86,14 @@ static bool decode_set(lk_importer *importer, uint32_t number, uint32_t set, flo
     return !lk_failed(context);
 }
 
+// Such UVs fit one bake's atlas, and would only be judged unfit for the next.
+static bool has_atlas_uvs(const lk_importer *importer, uint32_t number) {
+    const lk_scene_mesh *mesh = &importer->scene->meshes[number];
+    return mesh->primitive_count > 0 &&
+           lk_is_atlas_uv_set(importer->gltf->root,
+                              attribute_of(importer, number, mesh->primitives, USUAL_SET));
+}
+
 // A set that a texture reads is taken only where it is asked for by number.
 static uint32_t choose_source(const lk_scene_mesh *mesh, uint32_t sets, uint32_t asked) {
     if (asked) {
@@ -134,7 +126,11 @@ bool lk_import_uv_sources(lk_importer *importer) {
                       !(settings->uv_mode == LK_UV_MODE_AUTO && damaged[mesh]) &&
                       lk_has_lightmap(&scene->instances[i], &scene->meshes[mesh]);
         uint32_t asked = needed ? settings->uv_source : 0;
-        settings->uv_source = needed ? choose_source(&scene->meshes[mesh], sets[mesh], asked) : 0;
+        uint32_t offered = sets[mesh];
+        if (!asked && settings->uv_mode == LK_UV_MODE_AUTO && has_atlas_uvs(importer, mesh)) {
+            offered &= ~(1u << USUAL_SET);
+        }
+        settings->uv_source = needed ? choose_source(&scene->meshes[mesh], offered, asked) : 0;
         if (asked && !settings->uv_source && settings->uv_mode == LK_UV_MODE_AUTO && !told[mesh]) {
             lk_warn(context, "mesh '%s' has no TEXCOORD_%u, so it is unwrapped",
                     scene->meshes[mesh].name, asked - LK_UV_SET(0));

@@ -1,6 +1,7 @@
 #include "store/accessors.h"
 
-#include <math.h>
+#include "import/accessors.h"
+
 #include <string.h>
 
 static const uint8_t *element(const lk_gltf_accessor *values, lk_selection selection, uint32_t i) {
@@ -45,27 +46,6 @@ json_t *lk_store_accessor(lk_draft *draft, const lk_gltf_accessor *values, lk_se
     return add_accessor(draft, accessor, values, selection, target);
 }
 
-static json_t *bound_number(const lk_gltf_accessor *values, double bound) {
-    double finite = isfinite(bound) ? bound : 0;
-    return values->component_type == LK_GL_FLOAT ? json_real(finite)
-                                                 : json_integer((json_int_t)finite);
-}
-
-// glTF's bounds are of the numbers as stored, whether or not the accessor is normalized.
-static void add_bounds(lk_draft *draft, json_t *accessor, const lk_gltf_accessor *values,
-                       lk_selection selection) {
-    for (uint32_t component = 0; component < values->components; component++) {
-        double low = INFINITY, high = -INFINITY;
-        for (uint32_t i = 0; i < selection.count; i++) {
-            double number = lk_gltf_stored_number(values, element(values, selection, i), component);
-            low = number < low ? number : low;
-            high = number > high ? number : high;
-        }
-        lk_append_item(draft->context, accessor, "min", bound_number(values, low));
-        lk_append_item(draft->context, accessor, "max", bound_number(values, high));
-    }
-}
-
 static json_t *copy_accessor(lk_draft *draft, const json_t *original, bool is_position,
                              const lk_gltf_accessor *values, lk_selection selection,
                              lk_view_target target) {
@@ -75,7 +55,7 @@ static json_t *copy_accessor(lk_draft *draft, const json_t *original, bool is_po
         json_object_del(accessor, stale_keys[i]);
     }
     if (is_position || json_object_get(original, "min") || json_object_get(original, "max")) {
-        add_bounds(draft, accessor, values, selection);
+        lk_gltf_add_bounds(draft->context, accessor, values, selection.numbers, selection.count);
     }
     return add_accessor(draft, accessor, values, selection, target);
 }

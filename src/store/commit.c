@@ -3,14 +3,15 @@
 #include "store/commit.h"
 
 #include "base/folders.h"
+#include "base/mappings.h"
 #include "store/output.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <xxhash.h>
 
 enum {
     HASH_DIGITS = 16,
+    LEAST_MAPPED_SIZE = 16 << 20,
     PNG_HEADER_SIZE = 33, // the signature and the IHDR chunk
 };
 
@@ -22,7 +23,7 @@ typedef struct commit {
     lk_context *context;
     lk_arena arena;
     const char *manifest_path, *preview_path;
-    const char *input;
+    const lk_gltf *source;
     lk_manifest old_manifest; // lists nothing if there is none
     lk_bytes old_preview;
     const char **created; // the paths that did not exist before
@@ -30,8 +31,8 @@ typedef struct commit {
 } commit;
 
 const char *lk_name_contents(lk_context *context, lk_arena *arena, const char *stem,
-                             const char *extension, lk_bytes contents) {
-    uint64_t hash = XXH3_64bits(contents.data, contents.size);
+                             const char *extension, lk_pieces contents) {
+    uint64_t hash = lk_hash_pieces(contents);
     return lk_format(context, arena, "%s_%0*" PRIx64 ".%s", stem, HASH_DIGITS, hash, extension);
 }
 
@@ -49,10 +50,6 @@ static bool lists(const lk_manifest *manifest, const char *name) {
         }
     }
     return false;
-}
-
-static bool is_input(const commit *c, const char *path) {
-    return c->input && lk_same_file(c->input, path);
 }
 
 static bool in_the_way(const commit *c, const char *path, const char *reason) {
@@ -105,28 +102,35 @@ bool lk_check_commit(lk_context *context, const char *folder) {
     return good;
 }
 
-static bool write_listed_file(commit *c, const char *name, lk_bytes contents) {
+// False on failure too.
+static bool holds(lk_context *context, const char *path, lk_pieces contents) {
+    lk_arena scratch = {0};
+    lk_piece old;
+    bool same = lk_map_file(context, &scratch, path, LEAST_MAPPED_SIZE, &old.bytes);
+    if (same) {
+        old.is_mapped = lk_is_mapped(&scratch, old.bytes.data);
+        same = lk_hash_pieces((lk_pieces){&old, 1}) == lk_hash_pieces(contents);
+    }
+    lk_arena_free(&scratch);
+    return same;
+}
+
+static bool write_listed_file(commit *c, const char *name, lk_pieces contents) {
     const char *path = lk_path_beside(c->context, &c->arena, c->manifest_path, name);
     if (!path) {
         return false;
     }
     if (!lk_file_exists(path)) {
         c->created[c->created_count++] = path;
-        return lk_write_file(c->context, path, contents);
+        return lk_write_pieces(c->context, path, contents);
     }
-    lk_bytes old;
-    if (!lk_read_file(c->context, &c->arena, path, &old)) {
-        return false;
+    if (holds(c->context, path, contents) || lk_failed(c->context)) {
+        return !lk_failed(c->context);
     }
-    bool same = old.size == contents.size && memcmp(old.data, contents.data, old.size) == 0;
-    lk_release(&c->arena, old.data);
-    if (same) {
-        return true;
-    }
-    if (!lists(&c->old_manifest, name) || is_input(c, path)) {
+    if (!lists(&c->old_manifest, name) || lk_gltf_has_input(c->source, path)) {
         return in_the_way(c, path, foreign);
     }
-    return lk_write_file(c->context, path, contents); // mends a damaged file of the earlier bake
+    return lk_write_pieces(c->context, path, contents); // mends a damaged file of the earlier bake
 }
 
 static bool write_listed_files(commit *c, const lk_bake_files *files) {
@@ -169,7 +173,8 @@ static void remove_old_files(commit *c, const lk_manifest *manifest) {
     for (size_t i = 0; lk_manifest_file(&c->old_manifest, i); i++) {
         const char *name = lk_manifest_file(&c->old_manifest, i);
         const char *path = lk_path_beside(c->context, &c->arena, c->manifest_path, name);
-        if (path && is_our_name(name) && !lists(manifest, name) && !is_input(c, path)) {
+        if (path && is_our_name(name) && !lists(manifest, name) &&
+            !lk_gltf_has_input(c->source, path)) {
             lk_remove_file(c->context, path);
         }
     }
@@ -195,13 +200,13 @@ static bool replace_bake(commit *c, lk_folder_lock lock, const lk_bake_files *fi
 }
 
 bool lk_commit_bake(lk_context *context, const char *folder, const lk_bake_files *files,
-                    const char *input) {
+                    const lk_gltf *source) {
     lk_folder_lock lock;
     if (!lk_check_writable_folder(context, folder) || !lk_make_folder(context, folder) ||
         !lk_lock_folder(context, folder, LK_FOLDER_WRITE, &lock)) {
         return false;
     }
-    commit c = {.context = context, .input = input};
+    commit c = {.context = context, .source = source};
     bool done = read_old_bake(&c, folder) && replace_bake(&c, lock, files);
     lk_unlock_folder(lock);
     lk_arena_free(&c.arena);

@@ -1,27 +1,33 @@
 #include "store/draft.h"
 
+#include "base/mappings.h"
+
 static bool check_memory(lk_draft *draft, bool enough) {
     return enough || lk_fail(draft->context, LK_ERROR_MEMORY, "out of memory for the model");
 }
 
-bool lk_draft_open(lk_context *context, const lk_gltf *source, lk_draft *draft) {
+bool lk_draft_open(lk_context *context, const lk_gltf *source, lk_embedding how, lk_draft *draft) {
     *draft = (lk_draft){
         .context = context,
         .source = source,
-        .document = {.root = json_deep_copy(source->root), .path = source->path},
-        .buffer_capacity = source->buffer_count + 1,
+        .document = {.root = json_deep_copy(source->root),
+                     .path = source->path,
+                     .allowed_folder = source->allowed_folder},
         .free_accessors = json_array(),
         .free_views = json_array(),
     };
     lk_gltf *document = &draft->document;
-    document->buffers = LK_NEW(context, &document->arena, lk_bytes, draft->buffer_capacity);
-    if (!document->buffers) {
+    document->buffers = LK_NEW(context, &document->arena, lk_bytes, source->buffer_count);
+    if (!document->buffers || !lk_check_mappings(context, &source->arena)) {
         return false;
     }
     for (size_t i = 0; i < source->buffer_count; i++) {
         document->buffers[document->buffer_count++] = source->buffers[i];
     }
-    return check_memory(draft, document->root && draft->free_accessors && draft->free_views);
+    bool done = check_memory(draft, document->root && draft->free_accessors && draft->free_views) &&
+                lk_gltf_embed(context, document, how);
+    draft->buffer_capacity = document->buffer_count;
+    return done;
 }
 
 void lk_draft_free(lk_draft *draft) {
@@ -32,13 +38,6 @@ void lk_draft_free(lk_draft *draft) {
 
 json_t *lk_item_at(const json_t *object, const char *key, size_t number) {
     return json_array_get(json_object_get(object, key), number);
-}
-
-void lk_remove_extension(json_t *object, const char *name) {
-    json_t *extensions = json_object_get(object, "extensions");
-    if (json_object_del(extensions, name) == 0 && json_object_size(extensions) == 0) {
-        json_object_del(object, "extensions");
-    }
 }
 
 static void replace_item(lk_draft *draft, const char *key, size_t number, json_t *item) {
@@ -67,12 +66,12 @@ static json_t *new_view(lk_draft *draft, lk_bytes contents) {
     lk_gltf *document = &draft->document;
     if (document->buffer_count == draft->buffer_capacity) {
         lk_bytes *buffers = lk_resize(draft->context, &document->arena, document->buffers,
-                                      2 * draft->buffer_capacity, sizeof *buffers);
+                                      2 * draft->buffer_capacity + 1, sizeof *buffers);
         if (!buffers) {
             return NULL;
         }
         document->buffers = buffers;
-        draft->buffer_capacity *= 2;
+        draft->buffer_capacity = 2 * draft->buffer_capacity + 1;
     }
     document->buffers[document->buffer_count] = contents;
     return json_pack("{sIsI}", "buffer", (json_int_t)document->buffer_count++, "byteLength",

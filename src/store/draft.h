@@ -3,6 +3,7 @@
 #ifndef LK_STORE_DRAFT_H
 #define LK_STORE_DRAFT_H
 
+#include "import/attachments.h"
 #include "import/constants.h"
 #include "import/document.h"
 
@@ -22,15 +23,12 @@ typedef enum lk_view_target {
     LK_TARGET_INDICES = LK_GL_ELEMENT_ARRAY_BUFFER,
 } lk_view_target;
 
-// Free the draft after a failure too.
-bool lk_draft_open(lk_context *context, const lk_gltf *source, lk_draft *draft);
+// Embeds the files that the source names. Free the draft after a failure too.
+bool lk_draft_open(lk_context *context, const lk_gltf *source, lk_embedding how, lk_draft *draft);
 void lk_draft_free(lk_draft *draft);
 
 // Item `number` of the list `key` in `object`, or NULL.
 json_t *lk_item_at(const json_t *object, const char *key, size_t number);
-
-// Removes "extensions" too if that leaves it empty.
-void lk_remove_extension(json_t *object, const char *name);
 
 // Adds a bufferView over `contents`, which must live as long as the draft. Returns a new
 // reference to its number.

@@ -1,7 +1,7 @@
 // The binary container of glTF 2.0, section 4. Only bytes that a bufferView covers are kept.
 #include "store/glb.h"
 
-#include "store/draft.h"
+#include "base/mappings.h"
 #include "store/output.h"
 
 #include <stdlib.h>
@@ -12,9 +12,11 @@ enum {
     CHUNK_HEADER_SIZE = 8,
     // Accessors need 4; metadata extensions keep 8-byte numbers in bufferViews.
     ALIGNMENT = 8,
+    // Smaller pieces are not worth looking up among the mapped files.
+    LARGE_PIECE = 64 << 10,
 };
 
-// Bytes that a bufferView, or a compression extension on one, refers to.
+// Bytes that a bufferView refers to.
 typedef struct range {
     json_t *owner;
     size_t buffer, start, length;
@@ -27,91 +29,21 @@ typedef struct range_list {
     size_t joined_size;
 } range_list;
 
-static const char *image_type(lk_bytes image) {
-    static const struct {
-        size_t offset;
-        const char *signature, *type;
-    } formats[] = {
-        {0, "\x89PNG", "image/png"},   {0, "\xff\xd8\xff", "image/jpeg"},
-        {8, "WEBP", "image/webp"},     {1, "KTX 20", "image/ktx2"},
-        {4, "ftypavif", "image/avif"}, {0, "DDS ", "image/vnd-ms.dds"},
-    };
-    for (size_t i = 0; i < LK_COUNT_OF(formats); i++) {
-        size_t length = strlen(formats[i].signature);
-        if (image.size >= formats[i].offset + length &&
-            memcmp(image.data + formats[i].offset, formats[i].signature, length) == 0) {
-            return formats[i].type;
-        }
-    }
-    return NULL;
-}
-
-static bool embed_images(lk_draft *draft) {
-    size_t i = 0;
-    json_t *image = NULL;
-    json_array_foreach(json_object_get(draft->document.root, "images"), i, image) {
-        const char *uri = json_string_value(json_object_get(image, "uri"));
-        if (!uri) {
-            continue;
-        }
-        lk_bytes contents;
-        if (!lk_gltf_read_image(draft->context, &draft->document.arena, draft->source, i,
-                                &contents)) {
+static bool find_ranges(lk_draft *draft, range_list *ranges) {
+    lk_gltf *document = &draft->document;
+    ranges->count = lk_list_size(document->root, "bufferViews");
+    ranges->items = LK_NEW(draft->context, &document->arena, range, ranges->count);
+    for (size_t i = 0; ranges->items && i < ranges->count; i++) {
+        json_t *view = lk_item_at(document->root, "bufferViews", i);
+        lk_bytes bytes;
+        if (!lk_gltf_read_view(draft->context, document, (json_int_t)i, &bytes)) {
             return false;
         }
-        // This also keeps a model from copying any other local file into the output.
-        const char *type = image_type(contents);
-        if (!type) {
-            return lk_fail(draft->context, LK_ERROR_INPUT,
-                           "image %zu (%.100s) is not PNG, JPEG, WebP, KTX2, AVIF or DDS", i, uri);
-        }
-        json_object_del(image, "uri");
-        lk_set_member(draft->context, image, "bufferView",
-                      lk_draft_add_view(draft, contents, 0, LK_TARGET_OTHER));
-        lk_set_member(draft->context, image, "mimeType", json_string(type));
+        size_t buffer = lk_index_in(json_object_get(view, "buffer"));
+        size_t start = (size_t)(bytes.data - document->buffers[buffer].data);
+        ranges->items[i] = (range){view, buffer, start, bytes.size, 0};
     }
-    return !lk_failed(draft->context);
-}
-
-static bool add_range(const lk_gltf *document, json_t *owner, range_list *ranges) {
-    json_int_t buffer = 0, start = 0, length = 0;
-    if (json_unpack(owner, "{sIs?IsI}", "buffer", &buffer, "byteOffset", &start, "byteLength",
-                    &length) != 0) {
-        return false;
-    }
-    range found = {owner, (size_t)buffer, (size_t)start, (size_t)length, 0};
-    ranges->items[ranges->count++] = found;
-    return found.buffer < document->buffer_count &&
-           found.start <= document->buffers[found.buffer].size &&
-           found.length <= document->buffers[found.buffer].size - found.start;
-}
-
-static bool find_ranges(lk_draft *draft, range_list *ranges) {
-    json_t *views = json_object_get(draft->document.root, "bufferViews");
-    size_t i = 0, capacity = 0;
-    json_t *view = NULL;
-    json_array_foreach(views, i, view) {
-        capacity += 1 + json_object_size(json_object_get(view, "extensions"));
-    }
-    ranges->items = LK_NEW(draft->context, &draft->document.arena, range, capacity);
-    if (!ranges->items) {
-        return false;
-    }
-    json_array_foreach(views, i, view) {
-        bool inside = add_range(&draft->document, view, ranges);
-        const char *name = NULL;
-        json_t *extension = NULL;
-        json_object_foreach(json_object_get(view, "extensions"), name, extension) {
-            if (json_object_get(extension, "buffer")) {
-                inside = inside && add_range(&draft->document, extension, ranges);
-            }
-        }
-        if (!inside) {
-            return lk_fail(draft->context, LK_ERROR_INPUT,
-                           "bufferView %zu does not lie inside a buffer", i);
-        }
-    }
-    return true;
+    return ranges->items != NULL;
 }
 
 static int compare_ranges(const void *first, const void *second) {
@@ -153,7 +85,6 @@ static bool describe_joined_buffer(lk_draft *draft, const range_list *ranges) {
     json_t *first = lk_item_at(root, "buffers", 0);
     json_t *buffer = json_is_object(first) ? json_incref(first) : json_object();
     json_object_del(buffer, "uri");
-    lk_remove_extension(buffer, "EXT_meshopt_compression");
     lk_set_member(draft->context, buffer, "byteLength",
                   json_integer((json_int_t)ranges->joined_size));
     json_object_del(root, "buffers");
@@ -176,48 +107,89 @@ static uint8_t *put_tag(uint8_t *at, const char *tag) {
     return at + 4;
 }
 
-static bool write_chunks(lk_draft *draft, lk_arena *arena, const range_list *ranges, lk_bytes text,
-                         lk_bytes *file) {
-    size_t text_size = (text.size + 3) / 4 * 4, binary_size = (ranges->joined_size + 3) / 4 * 4;
-    file->size = HEADER_SIZE + CHUNK_HEADER_SIZE + text_size;
-    file->size += binary_size ? CHUNK_HEADER_SIZE + binary_size : 0;
-    if (file->size > UINT32_MAX) {
-        return lk_fail(draft->context, LK_ERROR_INPUT,
-                       "the model needs %.1f GB, and a .glb file holds at most 4 GB",
-                       (double)file->size / (1 << 30));
+// All that comes before the binary chunk's contents.
+static lk_bytes make_head(lk_draft *draft, lk_bytes text, size_t binary_size) {
+    size_t text_size = (text.size + 3) / 4 * 4;
+    size_t size =
+        HEADER_SIZE + CHUNK_HEADER_SIZE + text_size + (binary_size ? CHUNK_HEADER_SIZE : 0);
+    if (size + binary_size > UINT32_MAX) {
+        lk_fail(draft->context, LK_ERROR_INPUT,
+                "the model needs %.1f GB with its images, and a .glb file holds at most %.1f GB",
+                (double)(size + binary_size) / 1e9, UINT32_MAX / 1e9);
+        return (lk_bytes){0};
     }
-    file->data = LK_NEW(draft->context, arena, uint8_t, file->size);
-    if (!file->data) {
-        return false;
+    lk_bytes head = {LK_NEW(draft->context, &draft->document.arena, uint8_t, size), size};
+    if (!head.data) {
+        return head;
     }
-    uint8_t *at = put_number(put_number(put_tag(file->data, "glTF"), 2), file->size);
+    uint8_t *at = put_number(put_number(put_tag(head.data, "glTF"), 2), size + binary_size);
     at = put_tag(put_number(at, text_size), "JSON");
     memset(at, ' ', text_size);
     memcpy(at, text.data, text.size);
     if (binary_size) {
-        at = put_tag(put_number(at + text_size, binary_size), "BIN");
-        for (size_t i = 0; i < ranges->count; i++) {
-            const range *item = &ranges->items[i];
-            const uint8_t *buffer = draft->document.buffers[item->buffer].data;
-            memcpy(at + item->joined_start, buffer + item->start, item->length);
+        put_tag(put_number(at + text_size, binary_size), "BIN");
+    }
+    return head;
+}
+
+static void add_piece(const lk_draft *draft, lk_bytes bytes, lk_pieces *file) {
+    bool is_mapped =
+        bytes.size >= LARGE_PIECE && (lk_is_mapped(&draft->source->arena, bytes.data) ||
+                                      lk_is_mapped(&draft->document.arena, bytes.data));
+    file->items[file->count++] = (lk_piece){bytes, is_mapped};
+}
+
+static bool list_pieces(lk_draft *draft, const range_list *ranges, lk_bytes text, lk_pieces *file) {
+    lk_arena *arena = &draft->document.arena;
+    size_t binary_size = (ranges->joined_size + 3) / 4 * 4;
+    lk_bytes head = make_head(draft, text, binary_size);
+    uint8_t *zeros = LK_NEW(draft->context, arena, uint8_t, ALIGNMENT);
+    *file = (lk_pieces){LK_NEW(draft->context, arena, lk_piece, 2 * ranges->count + 2), 0};
+    if (!head.data || !zeros || !file->items) {
+        return false;
+    }
+    add_piece(draft, head, file);
+    size_t done = 0;
+    for (size_t i = 0; i < ranges->count; i++) {
+        const range *item = &ranges->items[i];
+        if (item->joined_start > done) {
+            add_piece(draft, (lk_bytes){zeros, item->joined_start - done}, file);
+            done = item->joined_start;
+        }
+        size_t shared = done - item->joined_start; // with the ranges before
+        if (item->length > shared) {
+            uint8_t *start = draft->document.buffers[item->buffer].data + item->start;
+            add_piece(draft, (lk_bytes){start + shared, item->length - shared}, file);
+            done += item->length - shared;
         }
     }
+    add_piece(draft, (lk_bytes){zeros, binary_size - done}, file);
     return true;
 }
 
-bool lk_encode_glb(lk_context *context, lk_arena *arena, const lk_gltf *gltf, lk_bytes *file) {
-    lk_draft draft;
+bool lk_finish_glb(lk_draft *draft, lk_arena *arena, lk_pieces *file) {
     range_list ranges = {0};
     lk_bytes text;
-    bool done = lk_draft_open(context, gltf, &draft) && embed_images(&draft) &&
-                find_ranges(&draft, &ranges);
-    if (done) {
-        join_ranges(&ranges);
-        done = describe_joined_buffer(&draft, &ranges) &&
-               lk_encode_json(context, &draft.document.arena, draft.document.root, JSON_COMPACT,
-                              &text) &&
-               write_chunks(&draft, arena, &ranges, text, file);
+    if (!find_ranges(draft, &ranges)) {
+        return false;
     }
+    join_ranges(&ranges);
+    bool done = describe_joined_buffer(draft, &ranges) &&
+                lk_encode_json(draft->context, &draft->document.arena, draft->document.root,
+                               JSON_COMPACT, &text) &&
+                list_pieces(draft, &ranges, text, file);
+    lk_arena_adopt(arena, &draft->document.arena);
+    return done;
+}
+
+bool lk_encode_glb(lk_context *context, lk_arena *arena, const lk_gltf *gltf, lk_bytes *file) {
+    lk_arena scratch = {0};
+    lk_draft draft;
+    lk_pieces pieces;
+    bool done = lk_draft_open(context, gltf, LK_EMBED_ALL, &draft) &&
+                lk_finish_glb(&draft, &scratch, &pieces) &&
+                lk_join_pieces(context, arena, pieces, file);
     lk_draft_free(&draft);
+    lk_arena_free(&scratch);
     return done;
 }

@@ -1,21 +1,26 @@
 #include "store/meshes.h"
 
+#include "import/accessors.h"
 #include "store/accessors.h"
 #include "store/reindex.h"
 
+// `was_read` has an entry for each accessor, as many primitives may share one.
 static bool check_attributes(lk_context *context, const lk_gltf *source, json_t *attributes,
-                             uint32_t *vertex_count) {
+                             bool *was_read, uint32_t *vertex_count) {
     const char *name = NULL;
     json_t *number = NULL;
     json_object_foreach(attributes, name, number) {
         lk_arena scratch = {0};
         lk_gltf_accessor values;
         json_int_t index = lk_whole_value(context, number, name);
-        bool readable = lk_gltf_read_accessor(context, &scratch, source, index, &values);
+        bool readable =
+            lk_gltf_describe_accessor(context, source, index, &values) &&
+            (was_read[index] || lk_gltf_read_accessor(context, &scratch, source, index, &values));
         lk_arena_free(&scratch);
         if (!readable) {
             return lk_blame(context, name);
         }
+        was_read[index] = true;
         if (*vertex_count && values.count != *vertex_count) {
             return lk_fail(context, LK_ERROR_INPUT, "%s has %u elements, and other attributes %u",
                            name, values.count, *vertex_count);
@@ -25,27 +30,33 @@ static bool check_attributes(lk_context *context, const lk_gltf *source, json_t 
     return true;
 }
 
-static bool check_primitive(lk_context *context, const lk_gltf *source, const json_t *primitive) {
-    uint32_t count = 0;
-    json_t *targets = json_object_get(primitive, "targets");
-    bool good = check_attributes(context, source, json_object_get(primitive, "attributes"), &count);
-    for (size_t i = 0; good && i < json_array_size(targets); i++) {
-        good = check_attributes(context, source, json_array_get(targets, i), &count);
+static bool check_mesh(lk_context *context, const lk_gltf *source, const json_t *mesh,
+                       bool *was_read) {
+    bool good = true;
+    for (size_t p = 0; good && p < lk_list_size(mesh, "primitives"); p++) {
+        const json_t *primitive = lk_item_at(mesh, "primitives", p);
+        uint32_t count = 0;
+        good = check_attributes(context, source, json_object_get(primitive, "attributes"), was_read,
+                                &count);
+        for (size_t i = 0; good && i < lk_list_size(primitive, "targets"); i++) {
+            good = check_attributes(context, source, lk_item_at(primitive, "targets", i), was_read,
+                                    &count);
+        }
     }
     return good;
 }
 
 bool lk_check_meshes(lk_context *context, const lk_gltf *source) {
-    size_t m = 0, p = 0;
-    json_t *mesh = NULL, *primitive = NULL;
-    json_array_foreach(json_object_get(source->root, "meshes"), m, mesh) {
-        json_array_foreach(json_object_get(mesh, "primitives"), p, primitive) {
-            if (!check_primitive(context, source, primitive)) {
-                return lk_blame_item(context, "mesh", mesh, (int64_t)m);
-            }
-        }
+    lk_arena scratch = {0};
+    bool *was_read = LK_NEW(context, &scratch, bool, lk_list_size(source->root, "accessors"));
+    bool good = was_read != NULL;
+    for (size_t i = 0; good && i < lk_list_size(source->root, "meshes"); i++) {
+        const json_t *mesh = lk_item_at(source->root, "meshes", i);
+        good = check_mesh(context, source, mesh, was_read) ||
+               lk_blame_item(context, "mesh", mesh, (int64_t)i);
     }
-    return true;
+    lk_arena_free(&scratch);
+    return good;
 }
 
 static void strip_primitive(json_t *primitive) {
@@ -53,7 +64,6 @@ static void strip_primitive(json_t *primitive) {
     for (size_t i = 0; i < LK_COUNT_OF(keys); i++) {
         json_object_del(primitive, keys[i]);
     }
-    lk_remove_extension(primitive, "KHR_draco_mesh_compression");
 }
 
 void lk_strip_mesh(lk_draft *draft, const lk_scene_data *scene, uint32_t mesh) {
@@ -66,15 +76,17 @@ void lk_strip_mesh(lk_draft *draft, const lk_scene_data *scene, uint32_t mesh) {
     }
 }
 
-// The first set that no primitive has. Engines look for lightmap UVs in set 1, never in set 0.
-static uint32_t free_uv_set(const json_t *mesh) {
+// The first set that no primitive has, but for an earlier bake's. Engines look for lightmap UVs in
+// set 1, never in set 0.
+static uint32_t free_uv_set(const json_t *root, const json_t *mesh) {
     json_t *primitives = json_object_get(mesh, "primitives");
     uint32_t set = 1;
     size_t unchecked = json_array_size(primitives);
     while (unchecked > 0) {
         json_t *attributes =
             json_object_get(json_array_get(primitives, unchecked - 1), "attributes");
-        if (json_object_get(attributes, lk_name_uv_set(set).text)) {
+        const json_t *attribute = json_object_get(attributes, lk_name_uv_set(set).text);
+        if (attribute && !lk_is_atlas_uv_set(root, attribute)) {
             set++;
             unchecked = json_array_size(primitives);
         } else {
@@ -96,7 +108,8 @@ static json_t *store_uvs(lk_draft *draft, const float *uvs, uint32_t count) {
 
 // glTF allows no gap in the sets. Zeros fill one, since that is what a missing set reads as.
 static void add_uv_sets(lk_draft *draft, lk_arena *scratch, json_t *attributes,
-                        const lk_reindexed *vertices, uint32_t uv_set) {
+                        const lk_reindexed *vertices, const lk_stored_mesh *stored) {
+    uint32_t uv_set = stored->uv_set;
     json_t *zeros_number = NULL;
     for (uint32_t set = 0; set < uv_set; set++) {
         if (json_object_get(attributes, lk_name_uv_set(set).text)) {
@@ -111,8 +124,13 @@ static void add_uv_sets(lk_draft *draft, lk_arena *scratch, json_t *attributes,
                       json_incref(zeros_number));
     }
     json_decref(zeros_number);
-    lk_set_member(draft->context, attributes, lk_name_uv_set(uv_set).text,
-                  store_uvs(draft, vertices->uvs, vertices->vertex_count));
+    json_t *number = store_uvs(draft, vertices->uvs, vertices->vertex_count);
+    if (stored->has_atlas_uvs && !lk_failed(draft->context)) {
+        lk_set_member(draft->context,
+                      lk_item_at(draft->document.root, "accessors", lk_index_in(number)), "name",
+                      json_string(LK_ATLAS_UVS_NAME));
+    }
+    lk_set_member(draft->context, attributes, lk_name_uv_set(uv_set).text, number);
 }
 
 static json_t *store_indices(lk_draft *draft, const lk_reindexed *vertices, uint32_t count) {
@@ -142,7 +160,7 @@ static json_t *store_indices(lk_draft *draft, const lk_reindexed *vertices, uint
 }
 
 static json_t *store_primitive(lk_draft *draft, const json_t *original,
-                               const lk_mapped_triangles *mapped, uint32_t uv_set) {
+                               const lk_mapped_triangles *mapped, const lk_stored_mesh *stored) {
     lk_arena scratch = {0};
     json_t *primitive = json_deep_copy(original);
     strip_primitive(primitive);
@@ -150,11 +168,11 @@ static json_t *store_primitive(lk_draft *draft, const json_t *original,
     if (lk_reindex(draft->context, &scratch, mapped, &vertices)) {
         lk_selection sources = {vertices.sources, vertices.vertex_count};
         json_t *carried = json_copy(json_object_get(original, "attributes"));
-        json_object_del(carried, lk_name_uv_set(uv_set).text);
+        json_object_del(carried, lk_name_uv_set(stored->uv_set).text);
         json_t *attributes =
             carried ? lk_store_attributes(draft, carried, sources, LK_TARGET_VERTICES) : NULL;
         json_decref(carried);
-        add_uv_sets(draft, &scratch, attributes, &vertices, uv_set);
+        add_uv_sets(draft, &scratch, attributes, &vertices, stored);
         lk_set_member(draft->context, primitive, "attributes", attributes);
         lk_set_member(draft->context, primitive, "indices",
                       store_indices(draft, &vertices, 3 * mapped->count));
@@ -200,7 +218,7 @@ static void store_primitives(lk_draft *draft, const json_t *original, const lk_s
         if (primitive && primitive->triangle_count) {
             lk_mapped_triangles mapped = take_triangles(unwrap, primitive, &next_triangle);
             if (mapped.count) {
-                json_t *lightmapped = store_primitive(draft, item, &mapped, stored->uv_set);
+                json_t *lightmapped = store_primitive(draft, item, &mapped, stored);
                 stored->sources[stored->primitive_count] = primitive;
                 stored->primitives[stored->primitive_count++] =
                     (uint32_t)lk_append_item(draft->context, mesh, "primitives", lightmapped);
@@ -218,7 +236,7 @@ bool lk_store_mesh(lk_draft *draft, const lk_scene_data *scene, const lk_unwrap 
     if (!uv_set && unwrap->kept_set != LK_UV_SET(LK_NAMED_UV_SET)) {
         uv_set = unwrap->kept_set;
     }
-    stored->uv_set = uv_set ? uv_set - LK_UV_SET(0) : free_uv_set(original);
+    stored->uv_set = uv_set ? uv_set - LK_UV_SET(0) : free_uv_set(draft->source->root, original);
     stored->sources = LK_NEW(draft->context, &draft->document.arena, const lk_scene_primitive *,
                              decoded->primitive_count);
     stored->primitives =

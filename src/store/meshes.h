@@ -12,6 +12,7 @@ typedef struct lk_stored_mesh {
     uint32_t primitive_count;           // of those with lightmap UVs
     uint32_t *primitives;               // their numbers
     const lk_scene_primitive **sources; // what they are parts of
+    bool has_atlas_uvs;                 // that a later bake is to replace; set by the caller
 } lk_stored_mesh;
 
 // Fails if a primitive has an attribute that could not be carried over.

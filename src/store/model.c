@@ -20,6 +20,7 @@ typedef struct model {
     lk_draft draft;
     const lk_scene_data *scene;
     const lk_layout *layout;
+    lk_model_use use;
     lk_stored_mesh *meshes; // for each unwrap
     seat *seats;            // for each placement
     uint32_t *order;        // placements by node, then by unwrap
@@ -49,8 +50,8 @@ static bool *find_unplaced_uses(model *m) {
     }
     for (size_t i = 0; i < json_array_size(nodes); i++) {
         json_t *mesh = json_object_get(json_array_get(nodes, i), "mesh");
-        size_t number = (size_t)json_integer_value(mesh);
-        if (mesh && !placed[i] && number < m->scene->mesh_count) {
+        size_t number = lk_index_in(mesh);
+        if (!placed[i] && number < m->scene->mesh_count) {
             used[number] = true;
         }
     }
@@ -179,6 +180,7 @@ static bool seat_nodes(model *m) {
 
 static bool store_meshes(model *m) {
     for (uint32_t i = 0; i < m->layout->unwrap_count; i++) {
+        m->meshes[i].has_atlas_uvs = m->use == LK_MODEL_OF_BAKE && !m->layout->unwraps[i].kept_set;
         if (!lk_store_mesh(&m->draft, m->scene, &m->layout->unwraps[i], m->layout->uv_set,
                            &m->meshes[i])) {
             return false;
@@ -267,20 +269,23 @@ static bool blame_source(lk_context *context, const lk_gltf *source) {
 }
 
 bool lk_encode_model(lk_context *context, lk_arena *arena, const lk_gltf *source,
-                     const lk_scene_data *scene, const lk_layout *layout, lk_bytes *file,
-                     lk_manifest *manifest) {
-    model m = {.scene = scene, .layout = layout};
-    bool done = lk_draft_open(context, source, &m.draft) && edit_model(&m) &&
+                     const lk_scene_data *scene, const lk_layout *layout, lk_model_use use,
+                     lk_pieces *file, lk_manifest *manifest) {
+    model m = {.scene = scene, .layout = layout, .use = use};
+    bool done = lk_draft_open(context, source, LK_EMBED_OR_REPLACE, &m.draft) && edit_model(&m) &&
                 list_placements(&m, arena, manifest) && list_unmapped(&m, arena, manifest) &&
-                lk_encode_glb(context, arena, &m.draft.document, file);
+                lk_finish_glb(&m.draft, arena, file);
     lk_draft_free(&m.draft);
     return done || blame_source(context, source);
 }
 
 bool lk_check_model(lk_context *context, const lk_gltf *source) {
     lk_arena scratch = {0};
-    lk_bytes file;
-    bool good = lk_check_meshes(context, source) && lk_encode_glb(context, &scratch, source, &file);
+    lk_draft draft;
+    lk_pieces file;
+    bool good = lk_draft_open(context, source, LK_EMBED_ON_TRIAL, &draft) &&
+                lk_check_meshes(context, source) && lk_finish_glb(&draft, &scratch, &file);
+    lk_draft_free(&draft);
     lk_arena_free(&scratch);
     return good || blame_source(context, source);
 }

@@ -54,9 +54,9 @@ static bool copy_uvs(rebuilder *r, const json_t *mesh, const lk_scene_primitive 
     json_t *object = lk_item_at(mesh, "primitives", primitive->source);
     json_t *number = json_object_get(json_object_get(object, "attributes"), name);
     uint32_t count = 0;
-    float *uvs = json_is_integer(number)
+    float *uvs = lk_index_in(number) != SIZE_MAX
                      ? lk_gltf_read_floats(r->context, &r->scratch, r->model,
-                                           json_integer_value(number), 2, &count)
+                                           (json_int_t)lk_index_in(number), 2, &count)
                      : NULL;
     if (!uvs || count != primitive->vertex_count) {
         return lk_fail(r->context, LK_ERROR_INPUT, "the model has no %s for it", name);

@@ -24,8 +24,8 @@ static bool make_marks(lk_draft *draft, lk_arena *arena, const char *key, marks 
 
 // The mark that a JSON number stands for, or NULL.
 static bool *find_mark(marks list, const json_t *number) {
-    json_int_t index = json_is_integer(number) ? json_integer_value(number) : -1;
-    return index >= 0 && (size_t)index < list.count ? &list.marked[index] : NULL;
+    size_t index = lk_index_in(number);
+    return index < list.count ? &list.marked[index] : NULL;
 }
 
 // Marks every whole number in `value`, at any depth.
@@ -52,8 +52,8 @@ static void mark_in_each(marks list, const json_t *objects, const char *key) {
 
 static bool holds_no_data(const char *extension) {
     static const char *const families[] = {
-        "KHR_materials_", "KHR_texture_", "EXT_texture_",          "KHR_lights_", "KHR_node_",
-        "KHR_xmp",        "MSFT_lod",     "KHR_animation_pointer", "EXT_meshopt_"};
+        "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_",          "EXT_lights_area",
+        "KHR_node_",      "KHR_xmp",      "MSFT_lod",     "KHR_animation_pointer"};
     for (size_t i = 0; i < LK_COUNT_OF(families); i++) {
         if (strncmp(extension, families[i], strlen(families[i])) == 0) {
             return true;
@@ -65,8 +65,8 @@ static bool holds_no_data(const char *extension) {
 static void mark_extension(const uses *found, const char *name, json_t *extension) {
     if (strcmp(name, "EXT_mesh_gpu_instancing") == 0) {
         mark(found->accessors, extension);
-    } else if (strcmp(name, "KHR_draco_mesh_compression") == 0) {
-        mark(found->whole_views, json_object_get(extension, "bufferView"));
+    } else if (strcmp(name, "EXT_lights_ies") == 0) {
+        mark_in_each(found->whole_views, json_object_get(extension, "lights"), "bufferView");
     } else if (!holds_no_data(name)) {
         mark(found->accessors, extension);
         mark(found->whole_views, extension);
@@ -137,7 +137,7 @@ static void drop_accessors(lk_draft *draft, const uses *before, const uses *afte
 
 // Gives an accessor that shared a dropped view a view of its own.
 static void move_accessor(lk_draft *draft, size_t number, json_t *accessor) {
-    size_t view_number = (size_t)json_integer_value(json_object_get(accessor, "bufferView"));
+    size_t view_number = lk_index_in(json_object_get(accessor, "bufferView"));
     json_t *view = lk_item_at(draft->source->root, "bufferViews", view_number);
     lk_view_target target = (lk_view_target)json_integer_value(json_object_get(view, "target"));
     if (json_object_get(view, "byteStride")) {
