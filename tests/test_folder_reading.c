@@ -80,7 +80,7 @@ static void morph_targets_and_authored_uv_sets_are_carried(void **state) {
     json_t *manifest = json_load_file("out/bake.json", 0, NULL);
     assert_int_equal(
         json_integer_value(json_object_get(lk_item_at(manifest, "placements", 0), "uv_set")), 2);
-    assert_true(lk_gltf_read(&bake.context, listed_path(manifest, "model", NULL, path), &model));
+    assert_true(lk_gltf_read(&bake.context, listed_path(manifest, "model", path), NULL, &model));
     json_int_t numbers[3] = {0};
     assert_int_equal(json_unpack(first_primitive(&model), "{s{sIsI}s[{sI}]}", "attributes",
                                  "POSITION", &numbers[0], "TEXCOORD_1", &numbers[1], "targets",

@@ -2,10 +2,10 @@
 
 #include "base/capacity.h"
 #include "import/fields.h"
+#include "import/hdr_values.h"
 #include "import/maxima.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 bool lk_check_image_size(lk_context *context, int64_t width, int64_t height) {
     if (width < 1 || height < 1) {
@@ -69,25 +69,6 @@ bool lk_allocate_hdr_image(lk_context *context, lk_arena *arena, int64_t width, 
     return pixels != NULL;
 }
 
-// An infinity is most often a sun that overflowed a half float, so it stays as bright as the
-// brightest finite value. Returns how many values were not finite.
-static size_t make_safe(lk_hdr_image *image) {
-    size_t count = (size_t)image->width * image->height * 3;
-    size_t not_finite = 0;
-    float brightest = 0;
-    for (size_t i = 0; i < count; i++) {
-        float value = image->pixels[i];
-        not_finite += !isfinite(value);
-        brightest = isfinite(value) && value > brightest ? value : brightest;
-    }
-    brightest = fminf(brightest, (float)LK_MAX_INTENSITY);
-    for (size_t i = 0; i < count; i++) {
-        float value = image->pixels[i] > 0 ? image->pixels[i] : 0;
-        image->pixels[i] = value < brightest ? value : brightest;
-    }
-    return not_finite;
-}
-
 static bool decode_hdr_image(lk_context *context, lk_arena *arena, lk_bytes file,
                              lk_hdr_image *image) {
     *image = (lk_hdr_image){0};
@@ -107,10 +88,8 @@ bool lk_read_hdr_image(lk_context *context, lk_arena *arena, const char *path,
     bool done = lk_read_file(context, &scratch, path, &file) &&
                 (decode_hdr_image(context, arena, file, image) || lk_blame(context, path));
     lk_arena_free(&scratch);
-    size_t replaced = done ? make_safe(image) : 0;
-    if (replaced > 0) {
-        lk_warn(context, "%s: values that are not finite were replaced: %zu in all", path,
-                replaced);
+    if (done) {
+        lk_clean_hdr_values(context, path, image);
     }
     return done;
 }
