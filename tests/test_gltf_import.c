@@ -250,9 +250,9 @@ static void lights_and_cameras_look_down_their_negative_z(void **state) {
 static void only_extensions_that_change_the_light_are_warned_of(void **state) {
     imported *result = *state;
     load(result, "'extensionsUsed':['KHR_materials_clearcoat','KHR_draco_mesh_compression',"
-                 "'KHR_materials_diffuse_transmission']");
+                 "'EXT_lights_image_based']");
     assert_int_equal(result->context.warning_count, 1);
-    assert_mentions(result->context.warnings[0], "KHR_materials_diffuse_transmission");
+    assert_mentions(result->context.warnings[0], "EXT_lights_image_based");
 }
 
 static void numbers_survive_reading_and_writing(void **state) {

@@ -88,9 +88,12 @@ bool lk_gltf_describe_accessor(lk_context *context, const lk_gltf *gltf, json_in
     return describe(context, json, accessor) || blame_accessor(context, gltf, index);
 }
 
-bool lk_is_atlas_uv_set(const json_t *root, const json_t *attribute) {
+lk_uv_author lk_author_of_uvs(const json_t *root, const json_t *attribute) {
     const json_t *json = json_array_get(json_object_get(root, "accessors"), lk_index_in(attribute));
-    return strcmp(lk_item_name(json), LK_ATLAS_UVS_NAME) == 0;
+    if (strcmp(lk_item_name(json), LK_ATLAS_UVS_NAME) == 0) {
+        return LK_UVS_FOR_ATLAS;
+    }
+    return strcmp(lk_item_name(json), LK_KEPT_UVS_NAME) == 0 ? LK_UVS_TO_KEEP : LK_UVS_BY_OTHERS;
 }
 
 // Finds the elements that `json` places with bufferView and byteOffset. NULL on failure.

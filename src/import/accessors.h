@@ -11,11 +11,19 @@ bool lk_gltf_describe_accessor(lk_context *context, const lk_gltf *gltf, json_in
 // Refuses anything but unsigned scalars.
 bool lk_gltf_check_indices(lk_context *context, const lk_gltf_accessor *accessor);
 
-// The name of an accessor of lightmap UVs that a bake made for its own atlas.
+// The names of the accessors of lightmap UVs that we wrote, by which a later run knows them. The
+// first kind fits only one bake's atlas, and the second is there to be kept.
 #define LK_ATLAS_UVS_NAME "Luxkiln atlas UVs"
+#define LK_KEPT_UVS_NAME "Luxkiln lightmap UVs"
 
-// Whether an attribute's value, which may be NULL, stands for such an accessor.
-bool lk_is_atlas_uv_set(const json_t *root, const json_t *attribute);
+typedef enum lk_uv_author {
+    LK_UVS_BY_OTHERS,
+    LK_UVS_FOR_ATLAS,
+    LK_UVS_TO_KEEP,
+} lk_uv_author;
+
+// `attribute` is the value of a TEXCOORD member, or NULL.
+lk_uv_author lk_author_of_uvs(const json_t *root, const json_t *attribute);
 
 // Gives `accessor` the min and max of some elements: the first `count` if `numbers` is NULL.
 void lk_gltf_add_bounds(lk_context *context, json_t *accessor, const lk_gltf_accessor *values,

@@ -21,11 +21,31 @@ static void note_set(void *sets, const char *slot, const json_t *reference) {
     *(uint32_t *)sets |= set >= 0 && set < LK_MAX_UV_SETS ? 1u << (int)set : 0;
 }
 
+static json_t *json_of(const lk_importer *importer, uint32_t mesh,
+                       const lk_scene_primitive *primitive) {
+    json_t *json = json_array_get(json_object_get(importer->gltf->root, "meshes"), mesh);
+    return json_array_get(json_object_get(json, "primitives"), primitive->source);
+}
+
+// Of its material, and of those that KHR_materials_variants may put in its place.
+static uint32_t sets_read_by(const lk_importer *importer, uint32_t mesh,
+                             const lk_scene_primitive *primitive) {
+    json_t *materials = json_object_get(importer->gltf->root, "materials");
+    json_t *extensions = json_object_get(json_of(importer, mesh, primitive), "extensions");
+    json_t *mappings =
+        json_object_get(json_object_get(extensions, "KHR_materials_variants"), "mappings");
+    uint32_t sets = 0;
+    lk_visit_textures(json_array_get(materials, primitive->material), note_set, &sets);
+    for (size_t i = 0; i < json_array_size(mappings); i++) {
+        size_t variant = lk_index_in(json_object_get(json_array_get(mappings, i), "material"));
+        lk_visit_textures(json_array_get(materials, variant), note_set, &sets);
+    }
+    return sets;
+}
+
 static json_t *attribute_of(const lk_importer *importer, uint32_t mesh,
                             const lk_scene_primitive *primitive, uint32_t set) {
-    json_t *json = json_array_get(json_object_get(importer->gltf->root, "meshes"), mesh);
-    json = json_array_get(json_object_get(json, "primitives"), primitive->source);
-    json_t *attributes = json_object_get(json, "attributes");
+    json_t *attributes = json_object_get(json_of(importer, mesh, primitive), "attributes");
     if (set != LK_NAMED_UV_SET) {
         return json_object_get(attributes, lk_name_uv_set(set).text);
     }
@@ -43,12 +63,10 @@ static json_t *attribute_of(const lk_importer *importer, uint32_t mesh,
 // A bit for each set that all the mesh's primitives have.
 static uint32_t survey_mesh(const lk_importer *importer, uint32_t number) {
     lk_scene_mesh *mesh = &importer->scene->meshes[number];
-    json_t *materials = json_object_get(importer->gltf->root, "materials");
     uint32_t sets = (2u << LK_NAMED_UV_SET) - 1;
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         const lk_scene_primitive *primitive = &mesh->primitives[i];
-        lk_visit_textures(json_array_get(materials, primitive->material), note_set,
-                          &mesh->texture_uv_sets);
+        mesh->texture_uv_sets |= sets_read_by(importer, number, primitive);
         for (uint32_t set = 0; set <= LK_NAMED_UV_SET; set++) {
             if ((sets >> set & 1) && !attribute_of(importer, number, primitive, set)) {
                 sets &= ~(1u << set);
@@ -86,23 +104,30 @@ static bool decode_set(lk_importer *importer, uint32_t number, uint32_t set, flo
     return !lk_failed(context);
 }
 
-// Such UVs fit one bake's atlas, and would only be judged unfit for the next.
-static bool has_atlas_uvs(const lk_importer *importer, uint32_t number) {
-    const lk_scene_mesh *mesh = &importer->scene->meshes[number];
-    return mesh->primitive_count > 0 &&
-           lk_is_atlas_uv_set(importer->gltf->root,
-                              attribute_of(importer, number, mesh->primitives, USUAL_SET));
-}
-
-// A set that a texture reads is taken only where it is asked for by number.
-static uint32_t choose_source(const lk_scene_mesh *mesh, uint32_t sets, uint32_t asked) {
+// A set that a texture reads is taken only where it is asked for by number. One that we wrote
+// comes before the others, but a bake's own fits that atlas alone and would only be judged unfit.
+static uint32_t choose_source(const lk_importer *importer, const lk_scene_instance *instance,
+                              uint32_t sets) {
+    const lk_scene_mesh *mesh = &importer->scene->meshes[instance->mesh];
+    uint32_t asked = instance->settings.uv_source;
     if (asked) {
         return sets >> (asked - LK_UV_SET(0)) & 1 ? asked : 0;
+    }
+    uint32_t unread = sets & ~mesh->texture_uv_sets;
+    for (uint32_t set = 0; set < LK_MAX_UV_SETS; set++) {
+        const json_t *attribute =
+            unread >> set & 1 ? attribute_of(importer, instance->mesh, mesh->primitives, set)
+                              : NULL;
+        lk_uv_author author = lk_author_of_uvs(importer->gltf->root, attribute);
+        if (author != LK_UVS_BY_OTHERS) {
+            bool is_auto = instance->settings.uv_mode == LK_UV_MODE_AUTO;
+            return author == LK_UVS_FOR_ATLAS && is_auto ? 0 : LK_UV_SET(set);
+        }
     }
     if (sets >> LK_NAMED_UV_SET & 1) {
         return LK_UV_SET(LK_NAMED_UV_SET);
     }
-    return (sets & ~mesh->texture_uv_sets) >> USUAL_SET & 1 ? LK_UV_SET(USUAL_SET) : 0;
+    return unread >> USUAL_SET & 1 ? LK_UV_SET(USUAL_SET) : 0;
 }
 
 bool lk_import_uv_sources(lk_importer *importer) {
@@ -126,11 +151,8 @@ bool lk_import_uv_sources(lk_importer *importer) {
                       !(settings->uv_mode == LK_UV_MODE_AUTO && damaged[mesh]) &&
                       lk_has_lightmap(&scene->instances[i], &scene->meshes[mesh]);
         uint32_t asked = needed ? settings->uv_source : 0;
-        uint32_t offered = sets[mesh];
-        if (!asked && settings->uv_mode == LK_UV_MODE_AUTO && has_atlas_uvs(importer, mesh)) {
-            offered &= ~(1u << USUAL_SET);
-        }
-        settings->uv_source = needed ? choose_source(&scene->meshes[mesh], offered, asked) : 0;
+        settings->uv_source =
+            needed ? choose_source(importer, &scene->instances[i], sets[mesh]) : 0;
         if (asked && !settings->uv_source && settings->uv_mode == LK_UV_MODE_AUTO && !told[mesh]) {
             lk_warn(context, "mesh '%s' has no TEXCOORD_%u, so it is unwrapped",
                     scene->meshes[mesh].name, asked - LK_UV_SET(0));

@@ -76,7 +76,7 @@ void lk_strip_mesh(lk_draft *draft, const lk_scene_data *scene, uint32_t mesh) {
     }
 }
 
-// The first set that no primitive has, but for an earlier bake's. Engines look for lightmap UVs in
+// The first set that no primitive has, but for one that we wrote. Engines look for lightmap UVs in
 // set 1, never in set 0.
 static uint32_t free_uv_set(const json_t *root, const json_t *mesh) {
     json_t *primitives = json_object_get(mesh, "primitives");
@@ -86,7 +86,7 @@ static uint32_t free_uv_set(const json_t *root, const json_t *mesh) {
         json_t *attributes =
             json_object_get(json_array_get(primitives, unchecked - 1), "attributes");
         const json_t *attribute = json_object_get(attributes, lk_name_uv_set(set).text);
-        if (attribute && !lk_is_atlas_uv_set(root, attribute)) {
+        if (attribute && lk_author_of_uvs(root, attribute) == LK_UVS_BY_OTHERS) {
             set++;
             unchecked = json_array_size(primitives);
         } else {
@@ -125,10 +125,10 @@ static void add_uv_sets(lk_draft *draft, lk_arena *scratch, json_t *attributes,
     }
     json_decref(zeros_number);
     json_t *number = store_uvs(draft, vertices->uvs, vertices->vertex_count);
-    if (stored->has_atlas_uvs && !lk_failed(draft->context)) {
+    if (!lk_failed(draft->context)) {
         lk_set_member(draft->context,
                       lk_item_at(draft->document.root, "accessors", lk_index_in(number)), "name",
-                      json_string(LK_ATLAS_UVS_NAME));
+                      json_string(stored->has_atlas_uvs ? LK_ATLAS_UVS_NAME : LK_KEPT_UVS_NAME));
     }
     lk_set_member(draft->context, attributes, lk_name_uv_set(uv_set).text, number);
 }
