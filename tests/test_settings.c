@@ -175,29 +175,6 @@ static void descs_are_held_to_the_same_ranges(void **state) {
     }
 }
 
-static void lights_take_sizes_by_name(void **state) {
-    (void)state;
-    lk_settings settings = loaded(
-        "{\"lights\": {\"*\": {\"angle\": 2}, \"La*p*1\": {\"radius\": 0.5}, "
-        "\"Hall*\": {\"radius\": 0}, \"lamp*\": {\"radius\": 9}, \"Lamp\": {\"radius\": 9}}}");
-    lk_scene_light lights[] = {
-        {.name = "Lamp.011", .node_name = "", .kind = LK_SCENE_POINT},
-        {.name = "Lamp.010", .node_name = "", .kind = LK_SCENE_SPOT, .radius = 0.25f},
-        {.name = "Lamp.001", .node_name = "Hall", .kind = LK_SCENE_POINT, .radius = 0.25f},
-        {.name = "", .node_name = "", .kind = LK_SCENE_SUN},
-    };
-    lk_scene_data scene = {.lights = lights, .light_count = LK_COUNT_OF(lights)};
-    lk_context context = {0};
-    lk_apply_light_rules(&context, settings.rules[LK_LIGHT_RULES], &scene);
-    assert_near(lights[0].radius, 0.5, 0);
-    assert_near(lights[1].radius, 0.25, 0);
-    assert_near(lights[2].radius, 0, 0);
-    assert_near(lights[3].angle, 2, 0);
-    assert_int_equal(context.warning_count, 2);
-    assert_non_null(strstr(context.warnings[0], "\"lamp*\""));
-    lk_arena_free(&settings.arena);
-}
-
 static void only_near_names_are_suggested(void **state) {
     (void)state;
     static const char *const names[] = {"bake", "render", "sample"};
@@ -219,7 +196,6 @@ int main(void) {
         cmocka_unit_test(bad_files_are_named_and_change_nothing),
         cmocka_unit_test(bad_flags_change_nothing),
         cmocka_unit_test(descs_are_held_to_the_same_ranges),
-        cmocka_unit_test(lights_take_sizes_by_name),
         cmocka_unit_test(only_near_names_are_suggested),
     };
     return cmocka_run_group_tests(tests, enter_empty_folder, leave_and_remove_folder);

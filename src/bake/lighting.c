@@ -1,5 +1,6 @@
 // What a bake makes of a scene's document, sky and settings.
 #include "bake/handles.h"
+#include "import/record.h"
 
 static bool mesh_emits(const lk_scene_data *scene, const lk_scene_mesh *mesh) {
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
@@ -42,11 +43,7 @@ bool lk_decode_scene(lk_context *context, const lk_scene *scene, const lk_bake_d
     repeat_warnings(context, &scene->model_loading);
     repeat_warnings(context, &scene->sky_loading);
     lk_import_options options = {
-        .defaults = {.uv_mode = desc->uv_mode, .uv_source = desc->uv_source},
-        .node_rules = scene->rules[LK_NODE_RULES]};
-    if (!lk_gltf_import(context, &scene->gltf, &options, data)) {
-        return false;
-    }
-    lk_apply_light_rules(context, scene->rules[LK_LIGHT_RULES], data);
-    return lk_copy_sky(context, scene, data);
+        .defaults = {.uv_mode = desc->uv_mode, .uv_source = desc->uv_source}};
+    return lk_gltf_import(context, &scene->gltf, &options, data) &&
+           lk_describe_record(context, scene->gltf.root, data) && lk_copy_sky(context, scene, data);
 }

@@ -1,5 +1,6 @@
 // The public calls on settings.
 #include "bake/handles.h"
+#include "import/record.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,37 +46,21 @@ bool lk_settings_set(lk_settings *settings, const char *key, const char *text, l
     return lk_finish_call(&context, error);
 }
 
-static bool copy_rules(lk_context *context, const lk_settings *settings, lk_scene *scene,
-                       lk_rule_kind kind) {
-    lk_rules given = settings->rules[kind];
-    if (given.count == 0) {
-        return true;
-    }
-    lk_rule *items = LK_NEW(context, &scene->arena, lk_rule, given.count);
-    for (size_t i = 0; items && i < given.count; i++) {
-        items[i] = given.items[i];
-        items[i].pattern = lk_format(context, &scene->arena, "%s", items[i].pattern);
-    }
-    if (lk_failed(context)) {
-        return false;
-    }
-    scene->rules[kind] = (lk_rules){items, given.count};
-    return true;
-}
-
 bool lk_settings_apply(const lk_settings *settings, lk_scene *scene, lk_bake_desc *desc,
                        lk_error *error) {
     lk_context context = {0};
+    json_t *record = NULL;
     if (lk_require(&context, settings, "settings") && lk_require(&context, scene, "scene") &&
         lk_require(&context, desc, "desc")) {
-        lk_sky_desc sky;
-        if (lk_fill_sky_desc(settings, &sky) && !lk_scene_set_sky(scene, &sky, error)) {
-            return false;
-        }
-        if (copy_rules(&context, settings, scene, LK_LIGHT_RULES) &&
-            copy_rules(&context, settings, scene, LK_NODE_RULES)) {
-            lk_fill_bake_desc(settings, desc);
-        }
+        record = lk_make_record(&context, scene->gltf.root, settings);
+    }
+    lk_sky_desc sky;
+    if (record && lk_fill_sky_desc(settings, &sky) && !lk_scene_set_sky(scene, &sky, error)) {
+        json_decref(record);
+        return false;
+    }
+    if (record && lk_keep_record(&context, scene->gltf.root, record)) {
+        lk_fill_bake_desc(settings, desc);
     }
     return lk_finish_call(&context, error);
 }

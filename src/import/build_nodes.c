@@ -1,8 +1,8 @@
 // What the builder places in the scene: meshes, lights and cameras.
 #include "import/document.h"
 
+#include "import/lights.h"
 #include "import/maxima.h"
-#include "import/transform.h"
 
 #include <math.h>
 #include <string.h>
@@ -97,75 +97,21 @@ bool lk_gltf_add_node(lk_context *context, lk_gltf *gltf, const lk_node_desc *de
     return !lk_failed(context);
 }
 
-static double outer_cone(const lk_light_desc *desc) {
-    // The nearest float to a right angle is slightly more than one.
-    return desc->outer_cone == 0 ? M_PI / 4 : fmin(desc->outer_cone, M_PI / 2);
-}
-
-static bool check_light(lk_context *context, const lk_light_desc *desc) {
-    bool is_sun = desc->type == LK_LIGHT_TYPE_SUN;
-    lk_limits lengths = {0, is_sun ? 0 : LK_MAX_DISTANCE};
-    lk_check_name(context, desc->name);
-    lk_check_number(context, "type", desc->type, (lk_limits){0, LK_LIGHT_TYPE_SUN});
-    check_place(context, "position", desc->position, 3);
-    lk_check_floats(context, "direction", desc->direction, 3, LK_ANY_FLOAT);
-    lk_check_floats(context, "color", desc->color, 3, LK_ZERO_TO_ONE);
-    lk_check_number(context, "intensity", desc->intensity, (lk_limits){0, LK_MAX_INTENSITY});
-    lk_check_number(context, is_sun ? "a sun's range" : "range", desc->range, lengths);
-    lk_check_number(context, is_sun ? "a sun's radius" : "radius", desc->radius, lengths);
-    lk_check_number(context, is_sun ? "angle" : "a lamp's angle", desc->angle,
-                    (lk_limits){0, is_sun ? 180 : 0});
-    if (desc->type == LK_LIGHT_TYPE_SPOT) {
-        lk_check_number(context, "outer_cone", desc->outer_cone, (lk_limits){0, (float)(M_PI / 2)});
-        if (!(desc->inner_cone >= 0 && desc->inner_cone < outer_cone(desc))) {
-            return LK_REFUSE(context, "inner_cone must be 0 or more, and less than outer_cone");
-        }
-    }
-    return !lk_failed(context);
-}
-
-static json_t *make_light(lk_context *context, const lk_light_desc *desc) {
-    static const char *const types[] = {"point", "spot", "directional"};
-    json_t *light = json_pack("{ss*sssf}", "name", desc->name, "type", types[desc->type],
-                              "intensity", desc->intensity);
-    const float *color = desc->color;
-    if (color[0] + color[1] + color[2] > 0) {
-        lk_set_member(context, light, "color", json_pack("[fff]", color[0], color[1], color[2]));
-    }
-    if (desc->range > 0) {
-        lk_set_member(context, light, "range", json_real(desc->range));
-    }
-    if (desc->type == LK_LIGHT_TYPE_SPOT) {
-        lk_set_member(context, light, "spot",
-                      json_pack("{sfsf}", "innerConeAngle", desc->inner_cone, "outerConeAngle",
-                                outer_cone(desc)));
-    }
-    if (desc->radius > 0) {
-        lk_set_member(context, light, "extras",
-                      json_pack("{s{sf}}", "luxkiln", "radius", desc->radius));
-    } else if (desc->angle > 0) {
-        lk_set_member(context, light, "extras",
-                      json_pack("{s{sf}}", "luxkiln", "angle", desc->angle));
-    }
-    return light;
-}
-
 bool lk_gltf_add_light(lk_context *context, lk_gltf *gltf, const lk_light_desc *desc) {
-    static const char extension[] = "KHR_lights_punctual";
-    if (!check_light(context, desc)) {
+    if (!lk_check_name(context, desc->name) ||
+        !check_place(context, "position", desc->position, 3)) {
         return lk_blame_desc(context, "light", desc->name);
     }
-    lk_pose pose = LK_REST_POSE;
-    memcpy(pose.translation, desc->position, sizeof pose.translation);
-    const float *direction = desc->direction;
-    if (!lk_pose_aim(&pose, (double[]){direction[0], direction[1], direction[2]})) {
-        lk_pose_aim(&pose, (double[]){0, -1, 0});
+    json_t *extensions = lk_gltf_define_light(context, gltf, desc);
+    if (!extensions) {
+        return lk_blame_desc(context, "light", desc->name);
     }
-    json_t *library = lk_ensure_extension(context, gltf, gltf->root, extension);
-    json_int_t light = lk_append_item(context, library, "lights", make_light(context, desc));
+    const float *way = desc->direction, *side = desc->x_axis;
+    lk_pose pose =
+        lk_aim_light((double[]){way[0], way[1], way[2]}, (double[]){side[0], side[1], side[2]});
+    memcpy(pose.translation, desc->position, sizeof pose.translation);
     json_t *node = make_node(desc->name, &pose);
-    lk_set_member(context, lk_ensure_extension(context, gltf, node, extension), "light",
-                  json_integer(light));
+    lk_set_member(context, node, "extensions", extensions);
     add_root(context, gltf, node);
     return !lk_failed(context);
 }

@@ -1,72 +1,117 @@
-// KHR_lights_punctual, with the size of a light taken from its extras.luxkiln.
-#include "import/importer.h"
+// KHR_lights_punctual, EXT_lights_area and EXT_lights_ies.
+#include "import/lights.h"
 
 #include "import/maxima.h"
+#include "import/record.h"
 
 #include <math.h>
 #include <string.h>
 
 // A right angle, with room for an exporter's rounding.
 #define WIDEST_CONE 1.571
+#define INTENSITIES ((lk_limits){0, LK_MAX_INTENSITY})
+#define LENGTHS ((lk_limits){0, LK_MAX_DISTANCE})
 
-static bool read_kind(lk_context *context, const json_t *json, lk_scene_light *light) {
-    const char *type = lk_string_field(context, json, "type", "");
+// One use of a light by a node.
+typedef struct light_use {
+    lk_light_importer *lights;
+    lk_context *context;
+    const lk_placed_node *node;
+    const json_t *reference, *json;
+    lk_light_draft draft;
+} light_use;
+
+static void read_cone(light_use *use) {
+    const json_t *spot = lk_object_field(use->context, use->json, "spot");
+    double outer = lk_number_field(use->context, spot, "outerConeAngle", M_PI / 4,
+                                   (lk_limits){0, WIDEST_CONE});
+    double inner = lk_number_field(use->context, spot, "innerConeAngle", 0, (lk_limits){0, outer});
+    use->draft.light.outer_cone = (float)outer;
+    use->draft.light.inner_cone = (float)inner;
+}
+
+static void read_strength(light_use *use, double usual_intensity) {
+    lk_numbers_field(use->context, use->json, "color", use->draft.color, 3, INTENSITIES);
+    use->draft.intensity =
+        lk_number_field(use->context, use->json, "intensity", usual_intensity, INTENSITIES);
+}
+
+static bool read_punctual_light(light_use *use) {
+    lk_scene_light *light = &use->draft.light;
+    const char *type = lk_string_field(use->context, use->json, "type", "");
     if (strcmp(type, "directional") == 0) {
         light->kind = LK_SCENE_SUN;
     } else if (strcmp(type, "point") == 0) {
         light->kind = LK_SCENE_POINT;
     } else if (strcmp(type, "spot") == 0) {
         light->kind = LK_SCENE_SPOT;
+        read_cone(use);
     } else {
-        return LK_REFUSE(context, "type '%s' is unknown", type);
+        return LK_REFUSE(use->context, "type '%s' is unknown", type);
     }
-    return true;
-}
-
-static void read_intensity(lk_context *context, const json_t *json, lk_scene_light *light) {
-    lk_limits limits = {0, LK_MAX_INTENSITY};
-    double color[3] = {1, 1, 1};
-    lk_numbers_field(context, json, "color", color, 3, limits);
-    double intensity = lk_number_field(context, json, "intensity", 1, limits);
-    for (int i = 0; i < 3; i++) {
-        lk_check_number(context, "color times intensity", color[i] * intensity, limits);
-        light->intensity[i] = (float)(color[i] * intensity);
-    }
-}
-
-static void read_reach(lk_context *context, const json_t *json, lk_scene_light *light) {
+    read_strength(use, 1);
     if (light->kind != LK_SCENE_SUN) {
-        double range = lk_number_field(context, json, "range", 0, (lk_limits){0, DBL_MAX});
+        double range =
+            lk_number_field(use->context, use->json, "range", 0, (lk_limits){0, DBL_MAX});
         light->range = range < LK_MAX_DISTANCE ? (float)range : 0;
     }
-    if (light->kind == LK_SCENE_SPOT) {
-        const json_t *spot = lk_object_field(context, json, "spot");
-        double outer =
-            lk_number_field(context, spot, "outerConeAngle", M_PI / 4, (lk_limits){0, WIDEST_CONE});
-        double inner = lk_number_field(context, spot, "innerConeAngle", 0, (lk_limits){0, outer});
-        light->outer_cone = (float)outer;
-        light->inner_cone = (float)inner;
-    }
+    return !lk_failed(use->context);
 }
 
-static bool check_setting_names(lk_context *context, json_t *settings) {
-    const char *key;
-    json_t *value;
-    json_object_foreach(settings, key, value) {
-        if (strcmp(key, "group") == 0) {
-            return LK_REFUSE(context, "light groups are not supported yet");
-        }
-        if (strcmp(key, "radius") != 0 && strcmp(key, "angle") != 0 &&
-            strcmp(key, "mobility") != 0) {
-            return LK_REFUSE(context, "unknown key '%s' (a light takes radius, angle and mobility)",
-                             key);
-        }
+static double largest_scale(const lk_affine *affine) {
+    double largest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        largest = fmax(largest, hypot(hypot(affine->rows[0][axis], affine->rows[1][axis]),
+                                      affine->rows[2][axis]));
     }
-    return true;
+    return largest;
+}
+
+static bool read_area_light(light_use *use) {
+    lk_context *context = use->context;
+    lk_scene_light *light = &use->draft.light;
+    const char *type = lk_string_field(context, use->json, "type", "");
+    double aspect = 1;
+    if (strcmp(type, "rect") == 0) {
+        light->kind = LK_SCENE_RECTANGLE;
+        aspect = lk_number_field(context, lk_object_field(context, use->json, "rect"), "aspect", 1,
+                                 LK_NOT_NEGATIVE);
+    } else if (strcmp(type, "disk") == 0) {
+        light->kind = LK_SCENE_DISC;
+    } else {
+        return LK_REFUSE(context, "type '%s' is unknown; an area light is a 'rect' or a 'disk'",
+                         type);
+    }
+    read_strength(use, 1000);
+    double height = lk_number_field(context, use->json, "size", 1, LK_NOT_NEGATIVE) *
+                    largest_scale(&use->node->to_world);
+    if (!lk_check_number(context, "its size", fmax(height, height * aspect), LENGTHS)) {
+        return false;
+    }
+    light->height = (float)height;
+    light->width = (float)(height * aspect);
+    return !lk_failed(context);
+}
+
+static bool read_ies_light(light_use *use) {
+    lk_light_draft *draft = &use->draft;
+    draft->light.kind = LK_SCENE_POINT;
+    if (!lk_use_profile(use->lights, use->json, draft)) {
+        return false;
+    }
+    draft->intensity *= lk_number_field(use->context, use->reference, "multiplier", 1, INTENSITIES);
+    lk_numbers_field(use->context, use->reference, "color", draft->color, 3, LK_ANY_FLOAT);
+    for (int i = 0; i < 3; i++) {
+        draft->color[i] = fmin(fmax(draft->color[i], 0), 1);
+    }
+    return !lk_failed(use->context);
 }
 
 static bool check_mobility(lk_context *context, const json_t *settings) {
     const char *mobility = lk_string_field(context, settings, "mobility", "static");
+    if (json_object_get(settings, "group")) {
+        return LK_REFUSE(context, "light groups are not supported yet");
+    }
     if (strcmp(mobility, "stationary") == 0 || strcmp(mobility, "movable") == 0) {
         return LK_REFUSE(context, "mobility '%s' is not supported yet, only 'static'", mobility);
     }
@@ -74,83 +119,128 @@ static bool check_mobility(lk_context *context, const json_t *settings) {
            LK_REFUSE(context, "mobility '%s' is unknown; use 'static'", mobility);
 }
 
-static bool read_settings(lk_context *context, const json_t *json, lk_scene_light *light) {
-    json_t *settings = lk_object_field(context, json_object_get(json, "extras"), "luxkiln");
-    light->radius =
-        (float)lk_number_field(context, settings, "radius", 0, (lk_limits){0, LK_MAX_DISTANCE});
-    light->angle = (float)lk_number_field(context, settings, "angle", 0, (lk_limits){0, 180});
-    if (light->kind == LK_SCENE_SUN && light->radius > 0) {
-        return LK_REFUSE(context, "a sun has an angle, not a radius");
+static bool check_extras(lk_context *context, const lk_light_draft *draft) {
+    const lk_light_settings *given = &draft->settings.values.light;
+    if (draft->settings.given & (LK_LIGHT_BIT(position) | LK_LIGHT_BIT(direction) |
+                                 LK_LIGHT_BIT(x_axis) | LK_LIGHT_BIT(ies))) {
+        return LK_REFUSE(context, "position, direction, x_axis and ies are for settings files");
     }
-    if (light->kind != LK_SCENE_SUN && light->angle > 0) {
-        return LK_REFUSE(context, "a point or spot light has a radius, not an angle");
+    if (draft->light.kind == LK_SCENE_SUN) {
+        return given->radius == 0 || LK_REFUSE(context, "a sun has an angle, not a radius");
     }
-    return check_setting_names(context, settings) && check_mobility(context, settings) &&
-           !lk_failed(context);
+    return given->angle == 0 || LK_REFUSE(context, "a lamp has a radius, not an angle");
 }
 
-static bool read_light(lk_context *context, const json_t *json, lk_scene_light *light) {
-    if (!read_kind(context, json, light)) {
-        return false;
-    }
-    read_intensity(context, json, light);
-    read_reach(context, json, light);
-    return !lk_failed(context) &&
-           (read_settings(context, json, light) || lk_blame(context, "extras.luxkiln"));
+static bool read_extras(light_use *use) {
+    json_t *extras = json_copy(lk_extras_of(use->json));
+    bool read = check_mobility(use->context, extras) || lk_blame(use->context, "extras.luxkiln");
+    json_object_del(extras, "mobility");
+    read = read &&
+           lk_read_extras(use->lights->importer, LK_LIGHT_RULES, extras, &use->draft.settings) &&
+           (check_extras(use->context, &use->draft) || lk_blame(use->context, "extras.luxkiln"));
+    json_decref(extras);
+    return read;
 }
 
 static bool place_light(lk_context *context, const lk_placed_node *node, lk_scene_light *light) {
-    double back[3] = {0, 0, 1};
-    if (light->kind != LK_SCENE_POINT && !lk_affine_axis(&node->to_world, 2, back)) {
+    double axes[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    if (!lk_affine_axis(&node->to_world, 2, axes[2]) &&
+        (light->kind != LK_SCENE_POINT || light->profile)) {
         return LK_REFUSE(context, "its light has no direction, because its scale is 0");
     }
-    for (int axis = 0; axis < 3; axis++) {
-        light->direction[axis] = (float)-back[axis];
+    lk_affine_axis(&node->to_world, 0, axes[0]);
+    lk_affine_axis(&node->to_world, 1, axes[1]);
+    lk_orient_light((double[]){-axes[2][0], -axes[2][1], -axes[2][2]}, axes[0], light);
+    const float *y = light->y_axis;
+    bool mirrors = y[0] * axes[1][0] + y[1] * axes[1][1] + y[2] * axes[1][2] < 0;
+    for (int i = 0; i < 3; i++) {
+        light->direction[i] = (float)-axes[2][i];
+        light->y_axis[i] = mirrors ? -y[i] : y[i];
     }
     return lk_import_position(context, node, light->position);
 }
 
-static bool import_light(lk_importer *importer, const json_t *library, const lk_placed_node *node,
-                         const json_t *use) {
-    lk_context *context = importer->context;
-    int64_t index = lk_whole_field(context, use, "light", LK_REQUIRED);
-    const json_t *json = lk_list_item(context, library, "lights", index);
-    if (!json) {
+static const struct extension {
+    const char *name;
+    bool (*read)(light_use *use);
+} extensions[] = {
+    {LK_PUNCTUAL_LIGHTS, read_punctual_light},
+    {LK_AREA_LIGHTS, read_area_light},
+    {LK_IES_LIGHTS, read_ies_light},
+};
+
+static bool import_light(light_use *use, const struct extension *extension) {
+    lk_context *context = use->context;
+    lk_importer *importer = use->lights->importer;
+    const json_t *library = lk_extension_field(context, importer->gltf->root, extension->name);
+    int64_t index = lk_whole_field(context, use->reference, "light", LK_REQUIRED);
+    use->json = lk_list_item(context, library, "lights", index);
+    if (!use->json) {
         return false;
     }
-    lk_scene_light *light = &importer->scene->lights[importer->scene->light_count++];
-    light->name = lk_import_name(importer, json);
-    light->node_name = lk_import_name(importer, node->json);
-    if (!read_light(context, json, light)) {
-        return lk_blame_item(context, "light", json, index);
+    use->draft = (lk_light_draft){.light = {.name = lk_import_name(importer, use->json),
+                                            .node_name = lk_import_name(importer, use->node->json)},
+                                  .color = {1, 1, 1}};
+    if (lk_failed(context) || !extension->read(use) || !read_extras(use)) {
+        return lk_blame_item(context, "light", use->json, index);
     }
-    return place_light(context, node, light);
+    return place_light(context, use->node, &use->draft.light) &&
+           (lk_finish_light(use->lights, &use->draft) ||
+            lk_blame_item(context, "light", use->json, index));
 }
 
-bool lk_import_lights(lk_importer *importer) {
-    static const char extension[] = "KHR_lights_punctual";
-    lk_context *context = importer->context;
-    lk_scene_data *scene = importer->scene;
-    const json_t *library = lk_extension_field(context, importer->gltf->root, extension);
-    scene->lights = LK_NEW(context, &scene->arena, lk_scene_light, importer->node_count);
-    if (lk_failed(context)) {
-        return false;
-    }
-    size_t animated = 0;
-    for (size_t i = 0; i < importer->node_count; i++) {
-        const lk_placed_node *node = &importer->nodes[i];
-        const json_t *use = lk_extension_field(context, node->json, extension);
-        // A coarser level of detail would shine a second time.
-        if (use && node->lod == 0 && node->settings.role != LK_ROLE_IGNORED) {
-            import_light(importer, library, node, use);
-            animated += node->animated;
-        }
-        if (lk_failed(context)) {
+// A coarser level of detail would shine a second time.
+static bool can_shine(const lk_placed_node *node) {
+    return node->lod == 0 && node->settings.role != LK_ROLE_IGNORED &&
+           json_object_get(node->json, "extensions");
+}
+
+static bool import_node_lights(lk_light_importer *lights, const lk_placed_node *node) {
+    lk_context *context = lights->importer->context;
+    for (size_t i = 0; i < LK_COUNT_OF(extensions); i++) {
+        light_use use = {lights, context, node,
+                         .reference = lk_extension_field(context, node->json, extensions[i].name)};
+        if (lk_failed(context) || (use.reference && !import_light(&use, &extensions[i]))) {
             return lk_blame_item(context, "node", node->json, node->index);
         }
     }
-    if (animated > 0) {
-        lk_warn(context, "animated lights are baked where they rest: %zu in all", animated);
-    }
     return true;
+}
+
+static bool import_lights(lk_light_importer *lights, const lk_rule_book *added) {
+    lk_importer *importer = lights->importer;
+    lk_scene_data *scene = importer->scene;
+    const lk_placed_node *end = importer->nodes + importer->node_count;
+    size_t most = added->rules.count;
+    for (const lk_placed_node *node = importer->nodes; node < end; node++) {
+        most += can_shine(node) ? LK_COUNT_OF(extensions) : 0;
+    }
+    scene->lights = LK_NEW(importer->context, &scene->arena, lk_scene_light, most);
+    bool done = scene->lights != NULL;
+    size_t animated = 0;
+    for (const lk_placed_node *node = importer->nodes; done && node < end; node++) {
+        uint32_t before = scene->light_count;
+        done = !can_shine(node) || import_node_lights(lights, node);
+        animated += node->animated ? scene->light_count - before : 0;
+    }
+    for (size_t i = 0; done && i < added->rules.count; i++) {
+        done = lk_add_new_light(lights, added, &added->rules.items[i]);
+    }
+    if (animated > 0) {
+        lk_warn(importer->context, "animated lights are baked where they rest: %zu in all",
+                animated);
+    }
+    return done;
+}
+
+bool lk_import_lights(lk_importer *importer) {
+    lk_light_importer lights = {importer, .profile_numbers = json_object()};
+    lk_rule_book added;
+    bool done = lk_read_conventions(importer->context, importer->gltf->root, &lights.conventions) &&
+                lk_open_rules(importer, LK_LIGHT_RULES, &lights.book) &&
+                lk_open_rules(importer, LK_NEW_LIGHTS, &added) && import_lights(&lights, &added) &&
+                lk_close_rules(importer, &lights.book, "light");
+    importer->scene->sky_reach = lights.conventions.sky_reach;
+    json_decref(lights.profile_numbers);
+    return done;
 }

@@ -1,5 +1,5 @@
 // A node's settings are its parent's, then its extras.luxkiln, then the rules that match its name.
-#include "import/importer.h"
+#include "import/rules.h"
 
 static const char *mesh_name_of(const lk_importer *importer, const json_t *node) {
     const json_t *meshes = json_object_get(importer->gltf->root, "meshes");
@@ -16,52 +16,36 @@ static void apply_rule(const lk_rule *rule, lk_node_settings *settings) {
     lk_apply_rule(LK_NODE_RULES, rule, settings);
 }
 
-static bool apply_extras(lk_context *context, lk_placed_node *node) {
-    json_t *extras = json_object_get(json_object_get(node->json, "extras"), "luxkiln");
-    lk_rule rule = {0};
-    if (extras && !lk_read_rule(context, LK_NODE_RULES, extras, &rule)) {
-        lk_blame(context, "extras.luxkiln");
-        return lk_blame_item(context, "node", node->json, node->index);
+static bool settle_node(lk_importer *importer, lk_rule_book *book, lk_placed_node *node) {
+    const lk_placed_node *model = node->replaces ? node->replaces : node->parent;
+    node->settings = model ? model->settings : importer->options.defaults;
+    lk_rule own = {0};
+    if (!lk_read_extras(importer, LK_NODE_RULES, lk_extras_of(node->json), &own)) {
+        return lk_blame_item(importer->context, "node", node->json, node->index);
     }
-    apply_rule(&rule, &node->settings);
+    apply_rule(&own, &node->settings);
+    const char *name = lk_item_name(node->json);
+    const char *mesh_name = mesh_name_of(importer, node->json);
+    for (size_t i = 0; i < book->rules.count; i++) {
+        if (lk_rule_matches(book, i, name, mesh_name)) {
+            apply_rule(&book->rules.items[i], &node->settings);
+        }
+    }
     return true;
 }
 
-static void apply_rules(const lk_importer *importer, lk_placed_node *node, bool *matched) {
-    lk_rules rules = importer->options.node_rules;
-    const char *name = lk_item_name(node->json);
-    const char *mesh_name = mesh_name_of(importer, node->json);
-    for (size_t i = 0; i < rules.count; i++) {
-        const char *pattern = rules.items[i].pattern;
-        if (lk_name_matches(pattern, name) || (mesh_name && lk_name_matches(pattern, mesh_name))) {
-            apply_rule(&rules.items[i], &node->settings);
-            matched[i] = true;
-        }
-    }
-}
-
 bool lk_import_node_settings(lk_importer *importer) {
-    const lk_import_options *options = &importer->options;
-    bool *matched = LK_NEW(importer->context, &importer->scratch, bool, options->node_rules.count);
-    for (size_t i = 0; matched && i < importer->node_count; i++) {
+    const lk_role *roles = importer->options.roles;
+    lk_rule_book book;
+    bool done = lk_open_rules(importer, LK_NODE_RULES, &book);
+    for (size_t i = 0; done && i < importer->node_count; i++) {
         lk_placed_node *node = &importer->nodes[i];
-        if (options->roles) {
-            node->settings = (lk_node_settings){.role = options->roles[node->index],
-                                                .uv_mode = LK_UV_MODE_UNWRAP};
-            continue;
-        }
-        const lk_placed_node *model = node->replaces ? node->replaces : node->parent;
-        node->settings = model ? model->settings : options->defaults;
-        if (!apply_extras(importer->context, node)) {
-            return false;
-        }
-        apply_rules(importer, node, matched);
-    }
-    for (size_t i = 0; matched && i < options->node_rules.count; i++) {
-        if (!matched[i]) {
-            lk_warn(importer->context, "no node's name matches \"%s\" in the settings",
-                    options->node_rules.items[i].pattern);
+        if (roles) {
+            node->settings =
+                (lk_node_settings){.role = roles[node->index], .uv_mode = LK_UV_MODE_UNWRAP};
+        } else {
+            done = settle_node(importer, &book, node);
         }
     }
-    return matched != NULL;
+    return done && lk_close_rules(importer, &book, "node");
 }

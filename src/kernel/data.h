@@ -20,6 +20,8 @@
 #define LK_LIGHT_ARRAYS(X)                                                                         \
     X(lk_sun, suns)                                                                                \
     X(lk_lamp, lamps)                                                                              \
+    X(lk_lamp_form, lamp_forms)                                                                    \
+    X(float, profile_numbers) /* as lk_light_profile has them */                                   \
     X(lk_light_node, light_nodes)                                                                  \
     X(uint32_t, emitter_places) /* for each triangle: its place in the tree, or LK_NONE */         \
     X(lk_vec3, sky)                                                                                \

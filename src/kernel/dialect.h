@@ -27,6 +27,8 @@ typedef ulong uint64_t;
 #define sinf sin
 #define cosf cos
 #define acosf acos
+#define asinf asin
+#define powf pow
 #define atan2f atan2
 #define copysignf copysign
 #define lk_float_bits as_uint

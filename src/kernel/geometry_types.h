@@ -59,7 +59,9 @@ enum {
     LK_MATERIAL_BLENDED = 4,
     LK_MATERIAL_SHEER = 8, // blended or transmissive: light may pass where there is no hole
     LK_MATERIAL_EMISSIVE = 16,
-    LK_MATERIAL_BLACK = 32, // it reflects nothing, whatever its colour
+    LK_MATERIAL_BLACK = 32,      // it reflects nothing, whatever its colour
+    LK_MATERIAL_EVEN_COLOR = 64, // textures and vertex colours do not change it
+    LK_MATERIAL_EVEN_ALPHA = 128,
 };
 
 typedef struct lk_material {
@@ -69,9 +71,9 @@ typedef struct lk_material {
     float alpha_cutoff;
     float transmission;
     uint32_t flags;
-    lk_texture base_texture, emission_texture;
+    lk_texture base_texture, emission_texture, transmission_texture;
 } lk_material;
-LK_CHECK_SIZE(lk_material, 72);
+LK_CHECK_SIZE(lk_material, 88);
 
 typedef struct lk_page {
     uint32_t width, height, first_pixel;

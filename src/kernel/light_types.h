@@ -11,20 +11,52 @@ typedef struct lk_sun {
 } lk_sun;
 LK_CHECK_SIZE(lk_sun, 28);
 
-// A point or spot light. A point light has a cone_scale of 0 and a cone_offset of 1.
+// Any light but a sun. All but spots have a cone_scale of 0 and a cone_offset of 1.
 typedef struct lk_lamp {
     lk_vec3 position;
     float radius;
     lk_vec3 axis;
     float inverse_range;
-    lk_vec3 candela;
+    lk_vec3 candela; // cd/m² for an area
     float cone_scale, cone_offset;
+    uint32_t form; // in lamp_forms; LK_NONE for a point or spot as glTF has them
 } lk_lamp;
-LK_CHECK_SIZE(lk_lamp, 52);
+LK_CHECK_SIZE(lk_lamp, 56);
+
+typedef enum lk_lamp_shape {
+    LK_SHAPE_POINT,
+    LK_SHAPE_RECTANGLE,
+    LK_SHAPE_DISC,
+    LK_SHAPE_PROFILE_C, // a point with an IES profile of this type
+    LK_SHAPE_PROFILE_B,
+    LK_SHAPE_PROFILE_A,
+} lk_lamp_shape;
+
+// What takes a lamp's light to 0 at its range. The last two replace a point's inverse square.
+typedef enum lk_window {
+    LK_WINDOW_GLTF,
+    LK_WINDOW_SQUARED,
+    LK_WINDOW_EXPONENT,
+    LK_WINDOW_SMOOTHSTEP,
+} lk_window;
+
+// What the rarer kinds of lamp have beside that.
+typedef struct lk_lamp_form {
+    uint32_t shape;  // lk_lamp_shape
+    uint32_t window; // lk_window
+    float exponent;
+    float fade_start; // over the range, and less than 1
+    lk_vec3 x_axis, y_axis;
+    lk_vec2 half_size;
+    uint32_t profile; // where its numbers start in profile_numbers
+    uint32_t vertical_count, horizontal_count;
+} lk_lamp_form;
+LK_CHECK_SIZE(lk_lamp_form, 60);
 
 enum {
     LK_LIGHT_TREE_WIDTH = 8,
     LK_MOST_MAJOR_LAMPS = 64,
+    LK_AMBIENT_TERMS = 9,
     LK_SIGHTS = 16, // the nodes of one tree that one region watches
 };
 
@@ -86,6 +118,9 @@ typedef struct lk_lighting {
     uint32_t panorama_width, panorama_height;
     lk_range sky_sun;  // spots around the brightest pixel: direct light, with sharp shadows
     lk_range sky_glow; // the other spots: smooth light
+    // Above 0, the only light is the unshadowed sky, along rays that get this far. `sky` then has
+    // its mean, and after that the other terms of lk_ambient_light.
+    float sky_reach;
 } lk_lighting;
 
 // A source that could light the inside of something, which would then be no hidden place.

@@ -2,6 +2,8 @@
 #ifndef LK_KERNEL_LIGHTS_H
 #define LK_KERNEL_LIGHTS_H
 
+#include "kernel/area_lamps.h"
+#include "kernel/lamp_forms.h"
 #include "kernel/panorama.h"
 #include "kernel/sights.h"
 
@@ -53,14 +55,46 @@ LK_FUNCTION float lk_widen_spike(const lk_data *data, lk_vec3 way, const lk_poin
     return same_flux * LK_LEAST_LAMP_HEIGHT / height * (squared / raised) * sqrtf(squared / raised);
 }
 
-// Range and cone follow KHR_lights_punctual.
+// `share` is what is left of its light by its window and the chance that it was picked.
+LK_FUNCTION lk_light_sample lk_sample_area_lamp(LK_GLOBAL const lk_lamp *lamp,
+                                                LK_GLOBAL const lk_lamp_form *form, float share,
+                                                const lk_point *point, lk_vec2 random) {
+    lk_panel panel = lk_panel_from(lamp, form, point);
+    float irradiance = share > 0.0f && panel.centre.z > 0.0f ? lk_panel_irradiance(&panel) : 0.0f;
+    if (!(irradiance > 0.0f)) {
+        return lk_no_light();
+    }
+    lk_vec2 at = lk_point_on_panel(&panel, random);
+    lk_frame frame = {form->x_axis, form->y_axis, lk_scale(lamp->axis, -1.0f)};
+    lk_vec3 way = lk_from_frame(frame, at.x, at.y, panel.centre.z);
+    // A panel set right into a ceiling is not behind it.
+    float short_by = lk_clamp(point->offset / panel.centre.z, 1e-4f, 0.5f);
+    lk_light_sample sample = {lk_scale(lamp->candela, share * irradiance * (1.0f / LK_PI)),
+                              lk_normalize(way), lk_length(way) * (1.0f - short_by)};
+    return sample;
+}
+
+// Range and cone follow KHR_lights_punctual, unless the lamp has a form.
 LK_FUNCTION lk_light_sample lk_sample_lamp(const lk_data *data, uint32_t index, float weight,
                                            const lk_point *point, lk_vec2 random) {
     LK_GLOBAL const lk_lamp *lamp = &data->lamps[index];
     lk_vec3 way = lk_sub(lamp->position, point->origin);
     float distance = lk_max(lk_length(way), point->offset);
     lk_vec3 toward = lk_scale(way, 1.0f / distance);
-    float window = lk_max(1.0f - lk_square(lk_square(distance * lamp->inverse_range)), 0.0f);
+    float window = lk_gltf_window(distance * lamp->inverse_range);
+    if (lamp->form != LK_NONE) {
+        LK_GLOBAL const lk_lamp_form *form = &data->lamp_forms[lamp->form];
+        window = lk_window_of(form, distance * lamp->inverse_range);
+        if (form->shape == LK_SHAPE_RECTANGLE || form->shape == LK_SHAPE_DISC) {
+            return lk_sample_area_lamp(lamp, form, weight * window, point, random);
+        }
+        if (form->window >= LK_WINDOW_EXPONENT) {
+            window *= lk_square(lk_max(distance, lamp->radius));
+        }
+        if (form->shape != LK_SHAPE_POINT && window > 0.0f) {
+            window *= lk_profile_share(data, lamp, form, lk_scale(toward, -1.0f));
+        }
+    }
     float cone =
         lk_clamp(lamp->cone_offset - lk_dot(lamp->axis, toward) * lamp->cone_scale, 0.0f, 1.0f);
     float falloff = weight * window * cone * cone / lk_square(lk_max(distance, lamp->radius));

@@ -98,6 +98,12 @@ LK_INLINE lk_rgba lk_base_color_at(const lk_data *data, uint32_t triangle, float
         base.color = lk_mul(base.color, texel.color);
         base.alpha *= texel.alpha;
     }
+    if (material->flags & LK_MATERIAL_EVEN_COLOR) {
+        base.color = material->base_color;
+    }
+    if (material->flags & LK_MATERIAL_EVEN_ALPHA) {
+        base.alpha = material->alpha;
+    }
     return base;
 }
 
@@ -120,9 +126,14 @@ LK_FUNCTION lk_response lk_response_at(const lk_data *data, uint32_t triangle, f
     if (lk_is_hole(material, base.alpha)) {
         response.presence = 0.0f;
     }
-    response.reflected = lk_scale(base.color, response.presence * (1.0f - material->transmission));
+    float transmission = material->transmission;
+    if (material->transmission_texture.width) {
+        lk_vec2 uv = lk_interpolate2(data->paints[data->shadings[triangle].paint].base_uvs, u, v);
+        transmission *= lk_read_texture(data, material->transmission_texture, uv).alpha;
+    }
+    response.reflected = lk_scale(base.color, response.presence * (1.0f - transmission));
     response.passed = lk_add_scaled(lk_splat(1.0f - response.presence), base.color,
-                                    response.presence * material->transmission);
+                                    response.presence * transmission);
     return response;
 }
 

@@ -3,6 +3,7 @@
 #ifndef LK_KERNEL_PATH_H
 #define LK_KERNEL_PATH_H
 
+#include "kernel/ambient.h"
 #include "kernel/cache.h"
 #include "kernel/shadows.h"
 
@@ -98,20 +99,22 @@ LK_FUNCTION bool lk_bounce(const lk_data *data, lk_path *path, lk_hit hit, bool 
 // `shadows`; the rest is added to the path.
 LK_FUNCTION void lk_follow_path(const lk_data *data, lk_path *path, lk_hit hit, lk_shadows *shadows,
                                 float scale) {
+    bool is_ambient = data->params.lighting.sky_reach > 0.0f;
     for (uint32_t step = 0; step < LK_MOST_PATH_STEPS; step++) {
         if (step > 0) {
             hit = lk_trace(data, path->ray);
         }
-        if (hit.triangle == LK_NONE) {
+        if (hit.triangle == LK_NONE || (is_ambient && hit.t > data->params.lighting.sky_reach)) {
             if (path->ray.end == LK_FAR) {
-                lk_add_to_path(path, lk_sky_luminance(data, path->ray.direction));
+                lk_add_to_path(path, is_ambient ? lk_ambient_light(data->sky, path->normal)
+                                                : lk_sky_luminance(data, path->ray.direction));
             }
             return;
         }
         hit = lk_prefer_front(data, hit);
         uint32_t flags = lk_material_of(data, hit.triangle)->flags;
-        bool reflects =
-            (!hit.back || (flags & LK_MATERIAL_DOUBLE_SIDED)) && !(flags & LK_MATERIAL_BLACK);
+        bool reflects = (!hit.back || (flags & LK_MATERIAL_DOUBLE_SIDED)) &&
+                        !(flags & LK_MATERIAL_BLACK) && !is_ambient;
         if (reflects && (flags & LK_MATERIAL_EMISSIVE)) {
             lk_add_emission(data, path, hit);
         }

@@ -40,6 +40,8 @@ typedef struct lk_scene_material {
     lk_scene_alpha alpha_mode;
     float alpha_cutoff;
     float transmission; // the share that passes straight on, tinted by the base colour
+    bool has_transmission_texture;
+    lk_scene_texture transmission_texture; // its alpha scales that; it is read at `base_uvs`
     bool double_sided;
     // For light alone, these replace factor, texture and vertex colour. Pictures do not show them.
     bool has_albedo, has_opacity;

@@ -23,13 +23,15 @@ void lk_describe_range(const lk_setting *setting, char text[LK_SETTING_TEXT_SIZE
     };
     if (setting->choices) {
         list_choices(setting->choices, text);
-    } else if (setting->type == LK_SETTING_DOUBLES) {
-        snprintf(text, LK_SETTING_TEXT_SIZE, "%zu numbers", setting->size / sizeof(double));
-    } else if (setting->high > 0) {
-        snprintf(text, LK_SETTING_TEXT_SIZE, "%s from %g to %g", kinds[setting->type], setting->low,
+        return;
+    }
+    int used =
+        setting->type == LK_SETTING_DOUBLES
+            ? snprintf(text, LK_SETTING_TEXT_SIZE, "%zu numbers", setting->size / sizeof(double))
+            : snprintf(text, LK_SETTING_TEXT_SIZE, "%s", kinds[setting->type]);
+    if (setting->high > 0) {
+        snprintf(text + used, LK_SETTING_TEXT_SIZE - used, " from %g to %g", setting->low,
                  setting->high);
-    } else {
-        snprintf(text, LK_SETTING_TEXT_SIZE, "%s", kinds[setting->type]);
     }
 }
 
@@ -82,8 +84,9 @@ static bool store_doubles(const lk_setting *setting, const json_t *value, double
     size_t count = setting->size / sizeof *field;
     bool valid = json_array_size(value) == count;
     for (size_t i = 0; valid && i < count; i++) {
-        valid = json_is_number(json_array_get(value, i));
         field[i] = json_number_value(json_array_get(value, i));
+        valid = json_is_number(json_array_get(value, i)) &&
+                (setting->high == 0 || in_range(setting, field[i]));
     }
     return valid;
 }
@@ -216,19 +219,38 @@ void lk_apply_rule(lk_rule_kind kind, const lk_rule *rule, void *settings) {
     }
 }
 
-// Of a valid field that is not zero.
-static json_t *pack_value(const lk_setting *setting, const void *field) {
+uint32_t lk_rule_bit(lk_rule_kind kind, size_t offset) {
+    lk_setting_table table = lk_section_of(kind)->table;
+    for (size_t i = 0; i < table.count; i++) {
+        if (table.rows[i].offset == offset) {
+            return 1u << i;
+        }
+    }
+    return 0;
+}
+
+json_t *lk_pack_setting(const lk_setting *setting, const void *fields) {
+    const void *field = (const char *)fields + setting->offset;
+    const uint32_t *integer = field;
+    const float *floats = field;
+    const double *doubles = field;
     switch (setting->type) {
+    case LK_SETTING_SWITCH:
+        return json_boolean(*(const bool *)field);
     case LK_SETTING_CHOICE:
-        return json_string(setting->choices[*(const uint32_t *)field]);
+        return json_string(setting->choices[*integer]);
     case LK_SETTING_INTEGER:
-        return json_integer(*(const uint32_t *)field);
+        return json_integer(*integer);
     case LK_SETTING_UV_SET:
-        return json_integer(*(const uint32_t *)field - LK_UV_SET(0));
+        return json_integer(*integer - LK_UV_SET(0));
     case LK_SETTING_NUMBER:
-        return json_real(*(const float *)field);
+        return json_real(*floats);
+    case LK_SETTING_COLOR:
+        return json_pack("[fff]", floats[0], floats[1], floats[2]);
+    case LK_SETTING_DOUBLES: // no rule has a matrix
+        return json_pack("[fff]", doubles[0], doubles[1], doubles[2]);
     default:
-        return json_true();
+        return json_string(*(const char *const *)field);
     }
 }
 
@@ -241,7 +263,7 @@ json_t *lk_pack_node_settings(lk_context *context, const lk_node_settings *setti
         if (!is_valid_or_zero(row, field)) {
             refuse(context, row);
         } else if (memcmp(field, (const char *)&zero + row->offset, row->size) != 0 &&
-                   json_object_set_new(object, row->key, pack_value(row, field)) != 0) {
+                   json_object_set_new(object, row->key, lk_pack_setting(row, settings)) != 0) {
             lk_fail(context, LK_ERROR_MEMORY, "out of memory");
         }
     }
@@ -252,7 +274,7 @@ json_t *lk_pack_node_settings(lk_context *context, const lk_node_settings *setti
     return object;
 }
 
-static bool is_given(const lk_setting_values *values, const void *field) {
+bool lk_is_given(const lk_setting_values *values, const void *field) {
     lk_setting_table table = lk_scene_settings();
     for (size_t i = 0; i < table.count; i++) {
         if ((const char *)values + table.rows[i].offset == field) {
@@ -260,23 +282,4 @@ static bool is_given(const lk_setting_values *values, const void *field) {
         }
     }
     return false;
-}
-
-bool lk_fill_sky_desc(const lk_settings *settings, lk_sky_desc *desc) {
-    const lk_setting_values *values = &settings->values;
-    bool has_color = is_given(values, values->sky_color);
-    bool has_intensity = is_given(values, &values->sky_intensity);
-    bool has_image = values->sky_image && values->sky_image[0];
-    float plain = has_image || has_intensity ? 1.0f : 0.0f;
-    float intensity = has_intensity ? values->sky_intensity : 1.0f;
-
-    *desc = (lk_sky_desc){.rotation = values->sky_rotation};
-    for (int i = 0; i < 3; i++) {
-        desc->color[i] = (has_color ? values->sky_color[i] : plain) * intensity;
-        // To a desc, black with an image would mean white.
-        if (has_image && desc->color[i] > 0) {
-            desc->path = values->sky_image;
-        }
-    }
-    return has_color || has_intensity || values->sky_image;
 }

@@ -31,34 +31,6 @@ bool lk_name_matches(const char *pattern, const char *name) {
     return pattern[strspn(pattern, "*")] == '\0';
 }
 
-static bool apply_light_rule(const lk_rule *rule, lk_scene_light *light) {
-    if (!lk_name_matches(rule->pattern, light->name) &&
-        !lk_name_matches(rule->pattern, light->node_name)) {
-        return false;
-    }
-    lk_light_settings size = {light->radius, light->angle};
-    lk_apply_rule(LK_LIGHT_RULES, rule, &size);
-    if (light->kind == LK_SCENE_SUN) {
-        light->angle = size.angle;
-    } else {
-        light->radius = size.radius;
-    }
-    return true;
-}
-
-void lk_apply_light_rules(lk_context *context, lk_rules rules, lk_scene_data *scene) {
-    for (size_t i = 0; i < rules.count; i++) {
-        const lk_rule *rule = &rules.items[i];
-        bool matched = false;
-        for (uint32_t light = 0; light < scene->light_count; light++) {
-            matched |= apply_light_rule(rule, &scene->lights[light]);
-        }
-        if (!matched) {
-            lk_warn(context, "no light's name matches \"%s\" in the settings", rule->pattern);
-        }
-    }
-}
-
 static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }

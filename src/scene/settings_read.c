@@ -1,9 +1,9 @@
-// Settings from a JSON file, and from the text after a flag.
+// Settings from a JSON file.
 #include "base/files.h"
 #include "scene/settings.h"
+#include "scene/settings_syntax.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 // Suggests among the table's keys and, for the scene's table, the names of the objects in a file.
@@ -34,8 +34,7 @@ static void refuse_key(lk_context *context, lk_setting_table table, const char *
     lk_arena_free(&scratch);
 }
 
-static const lk_setting *find_setting(lk_context *context, lk_setting_table table,
-                                      const char *key) {
+const lk_setting *lk_find_setting(lk_context *context, lk_setting_table table, const char *key) {
     for (size_t i = 0; i < table.count; i++) {
         if (strcmp(table.rows[i].key, key) == 0) {
             return &table.rows[i];
@@ -57,12 +56,11 @@ static const lk_setting *find_group(const char *name) {
     return NULL;
 }
 
-static void mark_given(lk_settings *settings, const lk_setting *setting, bool given) {
+void lk_mark_given(lk_settings *settings, const lk_setting *setting, bool given) {
     settings->values.given[setting - lk_scene_settings().rows] = given;
 }
 
-// What is a wrong argument after a flag is bad input in a file. Returns false.
-static bool blame_input(lk_context *context) {
+bool lk_blame_input(lk_context *context) {
     if (context->error.status == LK_ERROR_ARGUMENT) {
         context->error.status = LK_ERROR_INPUT;
     }
@@ -72,30 +70,43 @@ static bool blame_input(lk_context *context) {
 typedef struct reader {
     lk_context *context;
     lk_settings *settings;
-    const char *path;
+    lk_arena *arena;  // for text that is kept
+    const char *path; // NULL for values from a model
     lk_arena scratch;
 } reader;
 
+// Windows paths work everywhere, unless JSON has taken their backslashes for escapes.
+static const char *resolve_path(reader *file, const lk_setting *setting, const char *written) {
+    if (strpbrk(written, "\b\f\n\r\t")) {
+        lk_fail(file->context, LK_ERROR_INPUT, "%s: " LK_BACKSLASH_ADVICE, setting->key);
+        return NULL;
+    }
+    char *name = lk_format(file->context, &file->scratch, "%s", written);
+    for (char *letter = name; letter && *letter; letter++) {
+        if (*letter == '\\') {
+            *letter = '/';
+        }
+    }
+    return name ? lk_path_beside(file->context, &file->scratch, file->path, name) : NULL;
+}
+
 static bool store_from_file(reader *file, const lk_setting *setting, const json_t *value,
                             void *fields) {
-    lk_arena *arena = &file->settings->arena;
-    if (setting->type != LK_SETTING_PATH || json_string_length(value) == 0) {
-        return lk_store_setting(file->context, arena, setting, value, fields);
+    if (setting->type != LK_SETTING_PATH || json_string_length(value) == 0 || !file->path) {
+        return lk_store_setting(file->context, file->arena, setting, value, fields);
     }
-    const char *path =
-        lk_path_beside(file->context, &file->scratch, file->path, json_string_value(value));
-    json_t *resolved = json_string_nocheck(path);
-    bool stored = lk_store_setting(file->context, arena, setting, resolved, fields);
+    json_t *resolved = json_string_nocheck(resolve_path(file, setting, json_string_value(value)));
+    bool stored = lk_store_setting(file->context, file->arena, setting, resolved, fields);
     json_decref(resolved);
     return stored;
 }
 
 static bool read_value(reader *file, const char *key, const json_t *value) {
-    const lk_setting *setting = find_setting(file->context, lk_scene_settings(), key);
+    const lk_setting *setting = lk_find_setting(file->context, lk_scene_settings(), key);
     if (!setting) {
         return false;
     }
-    mark_given(file->settings, setting, true);
+    lk_mark_given(file->settings, setting, true);
     return store_from_file(file, setting, value, &file->settings->values);
 }
 
@@ -115,27 +126,54 @@ static bool read_group(reader *file, const char *group, json_t *object) {
     return true;
 }
 
-bool lk_read_rule(lk_context *context, lk_rule_kind kind, json_t *object, lk_rule *rule) {
-    const lk_rule_section *section = lk_section_of(kind);
+// `given` gets a bit for each row that the object has.
+static bool read_object(reader *file, lk_setting_table table, const char *example, json_t *object,
+                        void *fields, uint32_t *given) {
     if (!json_is_object(object)) {
-        return lk_fail(context, LK_ERROR_INPUT, "must be an object, such as %s", section->example);
+        return lk_fail(file->context, LK_ERROR_INPUT, "must be an object, such as %s", example);
     }
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(object, key, value) {
-        const lk_setting *setting = find_setting(context, section->table, key);
-        // No value of a rule is text, so none needs an arena.
-        if (!setting || !lk_store_setting(context, NULL, setting, value, &rule->values)) {
-            return blame_input(context);
+        const lk_setting *setting = lk_find_setting(file->context, table, key);
+        if (!setting || !store_from_file(file, setting, value, fields)) {
+            return lk_blame_input(file->context);
         }
-        rule->given |= 1u << (setting - section->table.rows);
+        *given |= 1u << (setting - table.rows);
     }
     return true;
 }
 
+static bool read_rule(reader *file, lk_rule_kind kind, json_t *object, lk_rule *rule) {
+    const lk_rule_section *section = lk_section_of(kind);
+    if (!read_object(file, section->table, section->example, object, &rule->values, &rule->given)) {
+        return false;
+    }
+    return kind != LK_NEW_LIGHTS || rule->given & (LK_LIGHT_BIT(intensity) | LK_LIGHT_BIT(ies)) ||
+           lk_fail(file->context, LK_ERROR_INPUT, "\"intensity\" is missing");
+}
+
+bool lk_read_rule(lk_context *context, lk_arena *arena, lk_rule_kind kind, json_t *object,
+                  lk_rule *rule) {
+    return read_rule(&(reader){.context = context, .arena = arena}, kind, object, rule);
+}
+
+bool lk_check_rule_count(lk_context *context, lk_rule_kind kind, size_t count) {
+    return kind == LK_NEW_LIGHTS || count <= LK_MAX_PATTERNS ||
+           lk_fail(context, LK_ERROR_INPUT, "%s has %zu patterns; the limit is %d",
+                   lk_section_of(kind)->key, count, LK_MAX_PATTERNS);
+}
+
+bool lk_blame_rule(lk_context *context, lk_rule_kind kind, const char *pattern) {
+    char culprit[LK_SETTING_TEXT_SIZE];
+    snprintf(culprit, sizeof culprit, "%s \"%s\"", lk_section_of(kind)->key, pattern);
+    lk_blame_input(context);
+    return lk_blame(context, culprit);
+}
+
 static bool read_rules(reader *file, lk_rule_kind kind, json_t *object) {
     lk_context *context = file->context;
-    lk_arena *arena = &file->settings->arena;
+    lk_arena *arena = file->arena;
     lk_rules *rules = &file->settings->rules[kind];
     const lk_rule_section *section = lk_section_of(kind);
     if (!json_is_object(object)) {
@@ -143,41 +181,35 @@ static bool read_rules(reader *file, lk_rule_kind kind, json_t *object) {
                        section->key, section->example);
     }
     size_t count = rules->count + json_object_size(object);
+    if (!lk_check_rule_count(context, kind, count)) {
+        return false;
+    }
     lk_rule *items = lk_resize(context, arena, rules->items, count, sizeof *items);
     if (!items) {
         return false;
     }
     rules->items = items;
+    rules->is_given = true;
     const char *pattern = NULL;
     json_t *value = NULL;
     json_object_foreach(object, pattern, value) {
         lk_rule *rule = &items[rules->count++];
         *rule = (lk_rule){.pattern = lk_format(context, arena, "%s", pattern)};
-        if (!rule->pattern || !lk_read_rule(context, kind, value, rule)) {
-            char culprit[LK_SETTING_TEXT_SIZE];
-            snprintf(culprit, sizeof culprit, "%s \"%s\"", section->key, pattern);
-            return lk_blame(context, culprit);
+        if (!rule->pattern || !read_rule(file, kind, value, rule)) {
+            return lk_blame_rule(context, kind, pattern);
         }
     }
     return true;
 }
 
 static bool read_item(reader *file, const lk_list_section *section, json_t *object, void *item) {
-    if (!json_is_object(object)) {
-        return lk_fail(file->context, LK_ERROR_INPUT, "must be an object, such as %s",
-                       section->example);
-    }
+    uint32_t given = 0;
     memset(item, 0, section->item_size);
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(object, key, value) {
-        const lk_setting *setting = find_setting(file->context, section->table, key);
-        if (!setting || !store_from_file(file, setting, value, item)) {
-            return false;
-        }
+    if (!read_object(file, section->table, section->example, object, item, &given)) {
+        return false;
     }
     for (size_t i = 0; i < section->required; i++) {
-        if (!json_object_get(object, section->table.rows[i].key)) {
+        if (!(given >> i & 1)) {
             return lk_fail(file->context, LK_ERROR_INPUT, "\"%s\" is missing",
                            section->table.rows[i].key);
         }
@@ -192,7 +224,7 @@ static bool read_list(reader *file, lk_list_kind kind, json_t *array) {
         return lk_fail(file->context, LK_ERROR_INPUT, "%s must be an array, such as [%s]",
                        section->key, section->example);
     }
-    char *items = lk_resize(file->context, &file->settings->arena, list->items,
+    char *items = lk_resize(file->context, file->arena, list->items,
                             list->count + json_array_size(array), section->item_size);
     if (!items) {
         return false;
@@ -249,94 +281,29 @@ static bool read_members(reader *file, json_t *root) {
 }
 
 static bool read_document(reader *file, lk_bytes contents) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    const char *text = (const char *)contents.data;
-    size_t skip = strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
-    json_error_t problem;
-    json_t *root = json_loadb(text + skip, contents.size - skip, JSON_REJECT_DUPLICATES, &problem);
-    if (!root) {
-        return lk_fail(file->context, LK_ERROR_INPUT, "line %d is not valid UTF-8 JSON: %s",
-                       problem.line, problem.text);
-    }
-    bool read = read_members(file, root);
+    json_t *root = lk_parse_settings(file->context, contents);
+    bool read = root && read_members(file, root);
     json_decref(root);
     return read;
 }
 
 bool lk_read_settings_file(lk_context *context, lk_settings *settings, const char *path) {
     lk_settings before = *settings;
-    reader file = {.context = context, .settings = settings, .path = path};
+    reader file = {
+        .context = context, .settings = settings, .arena = &settings->arena, .path = path};
     lk_bytes contents;
     if (lk_read_file(context, &file.scratch, path, &contents) && !read_document(&file, contents)) {
         settings->values = before.values;
         for (int kind = 0; kind < LK_RULE_KINDS; kind++) {
             settings->rules[kind].count = before.rules[kind].count;
+            settings->rules[kind].is_given = before.rules[kind].is_given;
         }
         for (int kind = 0; kind < LK_LIST_KINDS; kind++) {
             settings->lists[kind].count = before.lists[kind].count;
         }
-        blame_input(context);
+        lk_blame_input(context);
         lk_blame(context, path);
     }
     lk_arena_free(&file.scratch);
-    return !lk_failed(context);
-}
-
-// Numbers with commas between them, as an array. NULL if the text is anything else.
-static json_t *parse_numbers(const char *text) {
-    json_t *numbers = json_array();
-    char *end = NULL;
-    do {
-        double number = strtod(text, &end);
-        if (end == text || (*end && *end != ',') ||
-            json_array_append_new(numbers, json_real(number)) != 0) {
-            json_decref(numbers);
-            return NULL;
-        }
-        text = end + 1;
-    } while (*end);
-    return numbers;
-}
-
-// The JSON value that a file would hold in place of this text, or NULL.
-static json_t *parse_text(const lk_setting *setting, const char *text) {
-    switch (setting->type) {
-    case LK_SETTING_SWITCH:
-        return json_loads(text, JSON_DECODE_ANY, NULL);
-    case LK_SETTING_COLOR:
-        return parse_numbers(text);
-    case LK_SETTING_INTEGER:
-    case LK_SETTING_UV_SET:
-    case LK_SETTING_NUMBER: {
-        char *end = NULL;
-        double number = strtod(text, &end);
-        return end != text && *end == '\0' ? json_real(number) : NULL;
-    }
-    default:
-        return json_string_nocheck(text);
-    }
-}
-
-static void take_back(lk_context *context, lk_settings *settings, const char *key) {
-    mark_given(settings, find_setting(context, lk_scene_settings(), key), false);
-}
-
-bool lk_read_setting_text(lk_context *context, lk_settings *settings, const char *key,
-                          const char *text) {
-    const lk_setting *setting = find_setting(context, lk_scene_settings(), key);
-    if (!setting) {
-        return false;
-    }
-    lk_setting_values before = settings->values;
-    json_t *value = parse_text(setting, text);
-    mark_given(settings, setting, true);
-    if (!lk_store_setting(context, &settings->arena, setting, value, &settings->values)) {
-        settings->values = before;
-    } else if (strcmp(key, "quality") == 0) {
-        // These would override it, though they were set earlier.
-        take_back(context, settings, "samples");
-        take_back(context, settings, "time");
-    }
-    json_decref(value);
     return !lk_failed(context);
 }

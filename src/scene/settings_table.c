@@ -33,6 +33,14 @@ const char *const lk_axis_names[] = {
     NULL,
 };
 
+static const char *const color_spaces[] = {
+    [LK_COLORS_AUTO] = "auto",
+    [LK_COLORS_LINEAR] = "linear",
+    [LK_COLORS_SRGB] = "srgb",
+    [LK_COLORS_GAMMA_2_2] = "gamma_2.2",
+    NULL,
+};
+
 static const char *const roles[] = {
     [LK_ROLE_AUTO] = "auto",
     [LK_ROLE_LIGHTMAP] = "lightmap",
@@ -118,6 +126,27 @@ static const lk_setting scene_rows[] = {
     {"allow_folder", LK_SETTING_PATH, SCENE_FIELD(allowed_folder),
      .placeholder = "FOLDER", .fallback = "none",
      .help = "A folder outside a model's own that may hold its buffers"},
+    {"light_unit", LK_SETTING_CHOICE, SCENE_FIELD(light_unit), .choices = lk_unit_names,
+     .placeholder = "UNIT", .fallback = "auto, which is the engine's",
+     .help = "The unit of the lights' intensities in the settings"},
+    {"light_unit_factor", LK_SETTING_NUMBER, SCENE_FIELD(light_unit_factor), .high = 1e9,
+     .placeholder = "FACTOR", .fallback = "1",
+     .help = "Multiplies the lights' intensities in the settings"},
+    {"color_space", LK_SETTING_CHOICE, SCENE_FIELD(color_space), .choices = color_spaces,
+     .placeholder = "SPACE", .fallback = "auto, which is the engine's",
+     .help = "How the settings write albedos and the colours of lights"},
+    {"falloff", LK_SETTING_CHOICE, SCENE_FIELD(conventions.falloff), .choices = lk_falloff_names,
+     .placeholder = "FALLOFF", .fallback = "auto, which is the engine's",
+     .help = "How lamps fade with distance"},
+    {"falloff_exponent", LK_SETTING_NUMBER, SCENE_FIELD(conventions.exponent), .low = 0.01,
+     .high = 100, .placeholder = "N", .fallback = "8",
+     .help = "The power in the falloff named exponent"},
+    {"light_factor", LK_SETTING_NUMBER, SCENE_FIELD(conventions.light_factor), .high = 1e9,
+     .placeholder = "FACTOR", .fallback = "1",
+     .help = "Multiplies the intensities that the model gives its lights"},
+    {"emission_factor", LK_SETTING_NUMBER, SCENE_FIELD(conventions.emission_factor), .high = 1e9,
+     .placeholder = "FACTOR", .fallback = "1, or 683 for the engine blender",
+     .help = "Multiplies the emission of all materials"},
     {"sky.color", LK_SETTING_COLOR, SCENE_FIELD(sky_color), .high = 1e9,
      .placeholder = "R,G,B", .fallback = "black, or white with an image or an intensity",
      .help = "The sky's luminance in cd/m2, or the tint of its image"},
@@ -130,15 +159,9 @@ static const lk_setting scene_rows[] = {
     {"sky.rotation", LK_SETTING_NUMBER, SCENE_FIELD(sky_rotation), .low = -360, .high = 360,
      .placeholder = "DEGREES", .fallback = "0",
      .help = "Turns the sky's image about +Y, counter-clockwise from above"},
-};
-
-static const lk_setting light_rows[] = {
-    {"radius", LK_SETTING_NUMBER, LK_SETTING_FIELD(lk_light_settings, radius), .high = 1e6,
-     .fallback = "the model's, or 0",
-     .help = "The radius of a point or spot light in metres"},
-    {"angle", LK_SETTING_NUMBER, LK_SETTING_FIELD(lk_light_settings, angle), .high = 180,
-     .fallback = "the model's, or 0",
-     .help = "The full width of a sun in degrees"},
+    {"sky.occlusion", LK_SETTING_NUMBER, SCENE_FIELD(conventions.sky_reach), .high = 1e9,
+     .placeholder = "DISTANCE", .fallback = "0, for true shadows and bounces",
+     .help = "Light with an unshadowed sky, times the ambient occlusion within this distance"},
 };
 
 static const lk_setting node_rows[] = {
@@ -157,14 +180,10 @@ static const lk_setting node_rows[] = {
      .fallback = "set by its size", .help = "The side of its square in the atlas, in texels"},
 };
 
-static const lk_rule_section sections[LK_RULE_KINDS] = {
-    [LK_LIGHT_RULES] = {"lights", "{\"radius\": 0.1}",
-     "Settings for the lights whose names match each key. * stands for any text.",
-     {light_rows, LK_COUNT_OF(light_rows)}},
-    [LK_NODE_RULES] = {"nodes", "{\"density\": 2}",
-     "Settings for the nodes whose names match each key, and all below them. * stands for any text.",
-     {node_rows, LK_COUNT_OF(node_rows)}},
-};
+static const lk_rule_section node_section = {
+    "nodes", "{\"density\": 2}",
+    "Settings for the nodes whose names match each key, and all below them. * stands for any text.",
+    {node_rows, LK_COUNT_OF(node_rows)}};
 // clang-format on
 _Static_assert(LK_COUNT_OF(scene_rows) <= LK_MAX_SETTINGS, "each row needs a `given` flag");
 
@@ -173,7 +192,13 @@ lk_setting_table lk_scene_settings(void) {
 }
 
 const lk_rule_section *lk_section_of(lk_rule_kind kind) {
-    return &sections[kind];
+    static const lk_rule_section *const sections[LK_RULE_KINDS] = {
+        [LK_LIGHT_RULES] = &lk_light_section,
+        [LK_NODE_RULES] = &node_section,
+        [LK_MATERIAL_RULES] = &lk_material_section,
+        [LK_NEW_LIGHTS] = &lk_new_light_section,
+    };
+    return sections[kind];
 }
 
 const lk_list_section *lk_list_section_of(lk_list_kind kind) {

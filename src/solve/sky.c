@@ -2,6 +2,7 @@
 // gather rays. What stands above the ceiling is aimed at: as a sun around the brightest pixel, and
 // as a glow elsewhere.
 #include "base/jobs.h"
+#include "kernel/ambient.h"
 #include "kernel/panorama.h"
 #include "solve/solver.h"
 
@@ -170,4 +171,42 @@ bool lk_load_sky(lk_solver *solver, const lk_scene_sky *sky) {
         return false;
     }
     return lk_device_share(solver->device, LK_ARRAY_sky, s.map, side * side);
+}
+
+// Each term is the sky's projection on one polynomial, times what a cosine keeps of that band.
+static void project_image(const lk_scene_sky *sky, lk_vec3 *terms) {
+    static const double weights[LK_AMBIENT_TERMS] = {1, 2, 2, 2, 3.75, 3.75, 0.3125, 3.75, 0.9375};
+    double sums[LK_AMBIENT_TERMS][3] = {{0}};
+    for (size_t row = 0, pixel = 0; row < sky->image.height; row++) {
+        double share = solid_angle_in_row(&sky->image, row) / (4 * LK_PI);
+        for (; pixel < (row + 1) * sky->image.width; pixel++) {
+            float polynomials[LK_AMBIENT_TERMS];
+            lk_ambient_polynomials(direction_of(&sky->image, pixel), polynomials);
+            lk_vec3 luminance = luminance_of(sky, pixel);
+            for (int term = 0; term < LK_AMBIENT_TERMS; term++) {
+                double weight = share * weights[term] * polynomials[term];
+                sums[term][0] += weight * luminance.x;
+                sums[term][1] += weight * luminance.y;
+                sums[term][2] += weight * luminance.z;
+            }
+        }
+    }
+    for (int term = 0; term < LK_AMBIENT_TERMS; term++) {
+        terms[term] = lk_vec((float)sums[term][0], (float)sums[term][1], (float)sums[term][2]);
+    }
+}
+
+bool lk_load_ambient(lk_solver *solver, const lk_scene_data *scene) {
+    solver->params.lighting = (lk_lighting){.sky_side = 1, .sky_reach = scene->sky_reach};
+    solver->light_trees = (lk_light_trees){0};
+    lk_vec3 *terms = LK_NEW(solver->context, &solver->arena, lk_vec3, LK_AMBIENT_TERMS);
+    if (!terms) {
+        return false;
+    }
+    if (scene->sky.image.pixels) {
+        project_image(&scene->sky, terms);
+    } else {
+        terms[0] = lk_vec(scene->sky.color[0], scene->sky.color[1], scene->sky.color[2]);
+    }
+    return lk_device_share(solver->device, LK_ARRAY_sky, terms, LK_AMBIENT_TERMS);
 }

@@ -111,6 +111,26 @@ static bool solve_parts(blender *b) {
                           wanted < fitting ? wanted : fitting, solve_part, b);
 }
 
+// Engines that light with an unshadowed sky do not bounce it. So it is solved apart, and added.
+static bool solve_with_ambient(blender *b, const lk_scene_data *scene) {
+    const lk_solve_options *options = b->options;
+    const lk_lighting *lighting = &b->base.params.lighting;
+    lk_span span = b->span;
+    bool done = true;
+    if (lighting->sun_count + lighting->lamp_count + lighting->emitter_count > 0) {
+        lk_solve_options first = *options;
+        first.deadline = options->deadline > 0 ? (lk_now() + options->deadline) / 2 : 0;
+        b->options = &first;
+        b->span = lk_subspan(span, 0, 0.5);
+        done = solve_parts(b);
+        b->options = options;
+        b->span = lk_subspan(span, 0.5, 1);
+        *b->report = (lk_solve_report){0};
+        atomic_store(&b->buried, 0);
+    }
+    return done && lk_load_ambient(&b->base, scene) && solve_parts(b);
+}
+
 static void paint_texels(void *data, size_t begin, size_t end) {
     const blender *b = data;
     for (size_t i = begin; i < end; i++) {
@@ -150,7 +170,9 @@ bool lk_solve(lk_context *context, lk_device *device, const lk_scene_data *scene
     };
     b.base.params = lk_world_params(world);
     b.results = LK_NEW(context, &b.base.arena, result, coverage->texel_count);
-    bool done = b.results && lk_load_lights(&b.base, scene) && solve_parts(&b);
+    bool has_ambient = scene->sky_reach > 0 && !lk_is_black(scene->sky.color);
+    bool done = b.results && lk_load_lights(&b.base, scene) &&
+                (has_ambient ? solve_with_ambient(&b, scene) : solve_parts(&b));
 
     static const lk_array_id light_arrays[] = {LK_LIGHT_ARRAYS(LK_ARRAY_ID)};
     done = lk_release_arrays(device, light_arrays, LK_COUNT_OF(light_arrays)) && done;

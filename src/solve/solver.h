@@ -34,9 +34,14 @@ typedef struct lk_solver {
     double calm_demand; // for gather samples, if all texels were equally noisy
 } lk_solver;
 
-// Gives the device the suns, lamps, emitters and sky, and sets params.lighting.
+// Gives the device the suns, lamps, emitters and sky, and sets params.lighting. An unshadowed sky
+// is left out.
 bool lk_load_lights(lk_solver *solver, const lk_scene_data *scene);
+bool lk_load_lamps(lk_solver *solver, const lk_scene_data *scene, lk_arena *scratch);
 bool lk_load_sky(lk_solver *solver, const lk_scene_sky *sky);
+
+// Replaces all those with the unshadowed sky.
+bool lk_load_ambient(lk_solver *solver, const lk_scene_data *scene);
 
 // Returns the finished light of each texel of the coverage, which it reorders.
 const lk_finished *lk_solve_part(lk_solver *solver, bool reference);

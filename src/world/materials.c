@@ -1,5 +1,7 @@
 #include "world/materials.h"
 
+#include "scene/srgb.h"
+
 static bool join_images(lk_context *context, const lk_scene_data *scene, lk_world *world,
                         uint32_t *first_pixels) {
     uint64_t total = 0;
@@ -52,6 +54,10 @@ static lk_material flatten_material(const lk_scene_data *scene, const lk_scene_m
         .base_texture = flatten_texture(scene, source->base_texture, first_pixels),
         .emission_texture = flatten_texture(scene, source->emission_texture, first_pixels),
     };
+    if (source->has_transmission_texture) {
+        material.transmission_texture =
+            flatten_texture(scene, source->transmission_texture, first_pixels);
+    }
     material.flags |= source->double_sided ? LK_MATERIAL_DOUBLE_SIDED : 0;
     material.flags |= source->alpha_mode == LK_SCENE_MASK ? LK_MATERIAL_MASKED : 0;
     material.flags |=
@@ -59,6 +65,20 @@ static lk_material flatten_material(const lk_scene_data *scene, const lk_scene_m
     material.flags |= material.transmission > 0 ? LK_MATERIAL_SHEER : 0;
     material.flags |= lk_largest(material.emission) > 0 ? LK_MATERIAL_EMISSIVE : 0;
     return material;
+}
+
+static void apply_overrides(const lk_scene_material *source, lk_material *material) {
+    if (source->has_albedo) {
+        material->base_color = lk_vec(source->albedo[0], source->albedo[1], source->albedo[2]);
+        material->flags |= LK_MATERIAL_EVEN_COLOR;
+    }
+    if (source->has_opacity) {
+        uint32_t blended = LK_MATERIAL_BLENDED | LK_MATERIAL_SHEER;
+        material->alpha = source->opacity;
+        material->transmission = 0;
+        material->flags &= ~(blended | LK_MATERIAL_MASKED);
+        material->flags |= LK_MATERIAL_EVEN_ALPHA | (source->opacity < 1 ? blended : 0);
+    }
 }
 
 bool lk_flatten_materials(lk_context *context, const lk_scene_data *scene, lk_world_use use,
@@ -73,14 +93,15 @@ bool lk_flatten_materials(lk_context *context, const lk_scene_data *scene, lk_wo
     }
     for (uint32_t i = 0; i < scene->material_count; i++) {
         world->materials[i] = flatten_material(scene, &scene->materials[i], first_pixels);
+        if (use != LK_WORLD_TO_SEE) {
+            apply_overrides(&scene->materials[i], &world->materials[i]);
+        }
         lk_material *black = &world->materials[scene->material_count + i];
         *black = world->materials[i];
         black->flags = (black->flags & ~LK_MATERIAL_EMISSIVE) | LK_MATERIAL_BLACK;
     }
     for (int code = 0; code < 256; code++) {
-        double value = code / 255.0;
-        world->srgb_to_linear[code] =
-            (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
+        world->srgb_to_linear[code] = lk_linear_from_srgb(code / 255.0);
     }
     return true;
 }
@@ -127,8 +148,8 @@ bool lk_paint_primitive(lk_painter *painter, uint32_t mesh, uint32_t primitive, 
     const lk_scene_primitive *source = &painter->scene->meshes[mesh].primitives[primitive];
     const lk_material *material = &world->materials[source->material];
     uint32_t *known = &painter->first_paints[painter->first_primitives[mesh] + primitive][mirrored];
-    bool needed =
-        source->colors || material->base_texture.width || material->emission_texture.width;
+    bool needed = source->colors || material->base_texture.width ||
+                  material->emission_texture.width || material->transmission_texture.width;
     if (needed && *known == LK_NONE) {
         size_t count = (size_t)world->paint_count + source->triangle_count;
         if (count > painter->capacity) {

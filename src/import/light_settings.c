@@ -1,0 +1,201 @@
+// A light's settings are its extras.luxkiln, or those that made it, then the rules that match.
+#include "import/ies.h"
+#include "import/lights.h"
+#include "import/maxima.h"
+#include "scene/light_units.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define GIVEN(draft, field) (((draft)->settings.given & LK_LIGHT_BIT(field)) != 0)
+#define GIVEN_OR(draft, field, otherwise)                                                          \
+    (GIVEN(draft, field) ? (draft)->settings.values.light.field : (otherwise))
+
+static bool decode_profile(lk_importer *importer, const json_t *source, lk_light_profile *profile) {
+    lk_context *context = importer->context;
+    lk_arena file_arena = {0};
+    lk_bytes file = {(uint8_t *)json_string_value(source), json_string_length(source)};
+    bool decoded = (file.data || lk_gltf_read_profile(context, &file_arena, importer->gltf, source,
+                                                      &file, profile)) &&
+                   lk_decode_ies(context, &importer->scene->arena, file, profile);
+    lk_arena_free(&file_arena);
+    return decoded;
+}
+
+// Returns the new profile's number, or 0.
+static uint32_t add_profile(lk_importer *importer, const json_t *source) {
+    lk_scene_data *scene = importer->scene;
+    lk_light_profile *profiles = lk_resize(importer->context, &scene->arena, scene->profiles,
+                                           scene->profile_count + 1, sizeof *profiles);
+    if (!profiles) {
+        return 0;
+    }
+    scene->profiles = profiles;
+    return decode_profile(importer, source, &profiles[scene->profile_count])
+               ? ++scene->profile_count
+               : 0;
+}
+
+bool lk_use_profile(lk_light_importer *lights, const json_t *source, lk_light_draft *draft) {
+    char key[32];
+    snprintf(key, sizeof key, "%p", (const void *)source);
+    uint32_t number = (uint32_t)json_integer_value(json_object_get(lights->profile_numbers, key));
+    number = number ? number : add_profile(lights->importer, source);
+    if (number == 0) {
+        return false;
+    }
+    json_object_set_new(lights->profile_numbers, key, json_integer(number));
+    draft->light.profile = number;
+    draft->intensity = lights->importer->scene->profiles[number - 1].peak;
+    return true;
+}
+
+static bool take_rule(lk_light_importer *lights, const lk_rule_book *book, const lk_rule *rule,
+                      lk_light_draft *draft) {
+    lk_merge_rule(LK_NEW_LIGHTS, rule, &draft->settings);
+    const char *key = rule->values.light.ies;
+    if (!key || (draft->light.kind != LK_SCENE_POINT && draft->light.kind != LK_SCENE_SPOT)) {
+        return true;
+    }
+    const json_t *text = json_object_get(book->profiles, key);
+    return json_is_string(text)
+               ? lk_use_profile(lights, text, draft)
+               : LK_REFUSE(lights->importer->context, "the model lacks its IES profile '%s'", key);
+}
+
+static bool set_place(lk_context *context, lk_light_draft *draft) {
+    lk_scene_light *light = &draft->light;
+    const lk_light_settings *given = &draft->settings.values.light;
+    double direction[3], x_axis[3];
+    for (int i = 0; i < 3; i++) {
+        light->position[i] = GIVEN(draft, position) ? given->position[i] : light->position[i];
+        direction[i] = GIVEN(draft, direction) ? given->direction[i] : light->direction[i];
+        x_axis[i] = GIVEN(draft, x_axis) ? given->x_axis[i] : light->x_axis[i];
+        lk_check_number(context, "its position", light->position[i],
+                        (lk_limits){-LK_MAX_DISTANCE, LK_MAX_DISTANCE});
+    }
+    if (GIVEN(draft, direction) && direction[0] == 0 && direction[1] == 0 && direction[2] == 0) {
+        return LK_REFUSE(context, "its direction has no length");
+    }
+    if (GIVEN(draft, direction) || GIVEN(draft, x_axis) || lk_is_black(light->direction)) {
+        lk_orient_light(direction, x_axis, light);
+    }
+    return !lk_failed(context);
+}
+
+static float cone_of(bool is_given, float degrees, float radians) {
+    return is_given ? (float)(degrees * M_PI / 180) : radians;
+}
+
+static bool set_shape(lk_context *context, lk_light_draft *draft) {
+    lk_scene_light *light = &draft->light;
+    const lk_light_settings *given = &draft->settings.values.light;
+    if (light->kind == LK_SCENE_SUN) {
+        light->angle = given->angle;
+    } else if (light->kind == LK_SCENE_RECTANGLE) {
+        light->width = GIVEN_OR(draft, width, light->width);
+        light->height = GIVEN_OR(draft, height, light->height);
+    } else if (light->kind == LK_SCENE_DISC) {
+        light->width = light->height = 2 * GIVEN_OR(draft, radius, light->width / 2);
+    } else {
+        light->radius = given->radius;
+    }
+    if (light->kind == LK_SCENE_SPOT) {
+        light->outer_cone = cone_of(GIVEN(draft, outer_cone), given->outer_cone, light->outer_cone);
+        light->inner_cone = cone_of(GIVEN(draft, inner_cone), given->inner_cone, light->inner_cone);
+        light->inner_cone = fminf(light->inner_cone, light->outer_cone);
+    }
+    lk_limits sides = {LK_LEAST_LIGHT_SIDE, LK_MAX_DISTANCE};
+    return !lk_is_area_light(light) ||
+           (lk_check_number(context, "its width", light->width, sides) &&
+            lk_check_number(context, "its height", light->height, sides));
+}
+
+static bool set_falloff(lk_context *context, const lk_conventions *conventions,
+                        lk_light_draft *draft) {
+    lk_scene_light *light = &draft->light;
+    const lk_light_settings *given = &draft->settings.values.light;
+    if (light->kind == LK_SCENE_SUN) {
+        return true;
+    }
+    light->range = GIVEN_OR(draft, range, light->range);
+    light->falloff = given->falloff ? given->falloff : conventions->falloff;
+    light->exponent = GIVEN_OR(draft, exponent, conventions->exponent);
+    light->fade_start = fminf(given->fade_start, light->range);
+    return light->range > 0 || !lk_ignores_inverse_square(light) ||
+           LK_REFUSE(context, "the falloff '%s' needs a range; give it one in the settings",
+                     lk_falloff_names[light->falloff]);
+}
+
+static bool set_intensity(const lk_light_importer *lights, lk_light_draft *draft) {
+    lk_context *context = lights->importer->context;
+    lk_scene_light *light = &draft->light;
+    const lk_light_settings *given = &draft->settings.values.light;
+    const lk_light_profile *profile =
+        light->profile ? &lights->importer->scene->profiles[light->profile - 1] : NULL;
+    double unit = lk_unit_factor(given->unit, light, profile);
+    if (unit == 0) {
+        return LK_REFUSE(context, "such a light cannot be measured in %s",
+                         lk_unit_names[given->unit]);
+    }
+    double own =
+        draft->intensity * (GIVEN(draft, ies) && profile ? 1 : lights->conventions.light_factor);
+    double intensity = GIVEN_OR(draft, intensity, own) * unit * GIVEN_OR(draft, factor, 1);
+    double tint[3] = {1, 1, 1};
+    if (GIVEN(draft, temperature)) {
+        lk_black_body_color(given->temperature, tint);
+    }
+    for (int i = 0; i < 3; i++) {
+        double value =
+            (GIVEN(draft, color) ? given->color[i] : draft->color[i]) * tint[i] * intensity;
+        if (!lk_check_number(context, "color times intensity", value,
+                             (lk_limits){0, LK_MAX_INTENSITY})) {
+            return false;
+        }
+        light->intensity[i] = (float)value;
+    }
+    return true;
+}
+
+bool lk_finish_light(lk_light_importer *lights, lk_light_draft *draft) {
+    lk_context *context = lights->importer->context;
+    lk_rule_book *book = &lights->book;
+    for (size_t i = 0; i < book->rules.count; i++) {
+        if (lk_rule_matches(book, i, draft->light.name, draft->light.node_name) &&
+            !take_rule(lights, book, &book->rules.items[i], draft)) {
+            return false;
+        }
+    }
+    if (draft->settings.values.light.off) {
+        return true;
+    }
+    if (!set_place(context, draft) || !set_shape(context, draft) ||
+        !set_falloff(context, &lights->conventions, draft) || !set_intensity(lights, draft)) {
+        return false;
+    }
+    lk_scene_data *scene = lights->importer->scene;
+    scene->lights[scene->light_count++] = draft->light;
+    return true;
+}
+
+bool lk_add_new_light(lk_light_importer *lights, const lk_rule_book *book, const lk_rule *rule) {
+    static const lk_scene_light blanks[] = {
+        [LK_LIGHT_TYPE_POINT] = {.kind = LK_SCENE_POINT},
+        [LK_LIGHT_TYPE_SPOT] = {.kind = LK_SCENE_SPOT, .outer_cone = (float)(M_PI / 4)},
+        [LK_LIGHT_TYPE_SUN] = {.kind = LK_SCENE_SUN},
+        [LK_LIGHT_TYPE_RECTANGLE] = {.kind = LK_SCENE_RECTANGLE, .width = 1, .height = 1},
+        [LK_LIGHT_TYPE_DISC] = {.kind = LK_SCENE_DISC, .width = 1, .height = 1},
+    };
+    lk_context *context = lights->importer->context;
+    const lk_light_settings *given = &rule->values.light;
+    lk_light_draft draft = {.light = blanks[given->type], .color = {1, 1, 1}};
+    draft.light.name = draft.light.node_name =
+        lk_format(context, &lights->importer->scene->arena, "%s", rule->pattern);
+    if (given->ies && given->type > LK_LIGHT_TYPE_SPOT) {
+        lk_fail(context, LK_ERROR_INPUT, "only a point or spot light takes an IES file");
+    }
+    return (!lk_failed(context) && take_rule(lights, book, rule, &draft) &&
+            lk_finish_light(lights, &draft)) ||
+           lk_blame_rule(context, LK_NEW_LIGHTS, rule->pattern);
+}

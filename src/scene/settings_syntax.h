@@ -1,0 +1,14 @@
+// The text of a settings file: JSON, with its usual slips named.
+#ifndef LK_SCENE_SETTINGS_SYNTAX_H
+#define LK_SCENE_SETTINGS_SYNTAX_H
+
+#include "base/files.h"
+
+#include <jansson.h>
+
+#define LK_BACKSLASH_ADVICE "in JSON a backslash starts an escape, so write / or \\\\ in paths"
+
+// A zero byte must follow the contents. NULL on failure.
+json_t *lk_parse_settings(lk_context *context, lk_bytes contents);
+
+#endif
