@@ -1,6 +1,7 @@
 // Accessors, after section 3.6.2 of the glTF 2.0 specification. The host is little-endian.
 #include "import/accessors.h"
 
+#include "base/capacity.h"
 #include "import/constants.h"
 #include "import/fields.h"
 
@@ -203,7 +204,8 @@ bool lk_gltf_read_accessor(lk_context *context, lk_arena *arena, const lk_gltf *
     const json_t *sparse = lk_object_field(context, json, "sparse");
     if (json_object_get(json, "bufferView")) {
         read_dense(context, arena, gltf, json, accessor);
-    } else {
+    } else if (lk_check_memory(context, (double)accessor->count * accessor->element_size,
+                               "its elements", "export the scene again")) {
         accessor->elements = lk_allocate(context, arena, accessor->count, accessor->element_size);
     }
     if (accessor->elements && !lk_failed(context) && sparse &&
