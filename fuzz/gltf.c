@@ -1,5 +1,6 @@
 // Decodes and imports a model, saves it as a bake would, and demands that the result reads back.
 #include "base/capacity.h"
+#include "json_mutator.h"
 #include "store/model.h"
 
 #include <stdio.h>

@@ -1,5 +1,6 @@
 // Decodes a bake.json, demands that its names stay in the folder, and that it can be written again.
 #include "store/manifest.h"
+#include "json_mutator.h"
 
 #include <stdlib.h>
 #include <string.h>

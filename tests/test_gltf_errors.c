@@ -83,8 +83,8 @@ static const char *const faults[][2] = {
     {LIGHT("'type':'area'"), "light 'lamp': type 'area' is unknown"},
     {LIGHT("'type':'point','intensity':-2"), "intensity is -2, but must be at least 0"},
     {LIGHT("'type':'spot','spot':{'innerConeAngle':1}"), "innerConeAngle is 1"},
-    {LAMP_SETTINGS("'radious':1"), "extras.luxkiln: unknown key 'radious'"},
-    {LAMP_SETTINGS("'radius':'big'"), "radius is not a number"},
+    {LAMP_SETTINGS("'radious':1"), "unknown setting \"radious\""},
+    {LAMP_SETTINGS("'radius':'big'"), "radius must be a number"},
     {LAMP_SETTINGS("'angle':3"), "has a radius, not an angle"},
     {LAMP_SETTINGS("'mobility':'movable'"), "'movable' is not supported yet"},
 };

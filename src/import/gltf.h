@@ -64,8 +64,6 @@ bool lk_gltf_embed_files(lk_context *context, lk_gltf *gltf);
 
 typedef struct lk_import_options {
     lk_node_settings defaults;
-    lk_rules node_rules, material_rules;
-    const struct lk_conventions *conventions; // of another engine's lights and materials; or NULL
     // For the model of a bake: the role of each of its nodes, in place of all other settings.
     const lk_role *roles;
 } lk_import_options;

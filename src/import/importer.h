@@ -31,7 +31,7 @@ typedef struct lk_uv_source {
 typedef struct lk_material_use {
     lk_uv_source base, emission;
     bool used;     // by a static instance
-    bool is_milky; // light passes, but the eye does not, so it needs a lightmap
+    bool is_milky; // light passes, but the eye does not everywhere, so it needs a lightmap
 } lk_material_use;
 
 typedef struct lk_importer {

@@ -157,6 +157,37 @@ static void absorb_in_volume(lk_context *context, const json_t *json, lk_scene_m
     }
 }
 
+static bool same_uvs(const lk_uv_source *a, const lk_uv_source *b) {
+    bool same = a->set == b->set;
+    for (int i = 0; i < 6; i++) {
+        same &= a->rows[i / 3][i % 3] == b->rows[i / 3][i % 3];
+    }
+    return same;
+}
+
+// Glass has it in the red channel, and diffuse transmission in alpha.
+static void read_transmission_texture(lk_importer *importer, const json_t *extension, bool is_glass,
+                                      lk_scene_material *material, lk_material_use *use) {
+    lk_scene_texture *texture = &material->transmission_texture;
+    lk_uv_source uvs = {0};
+    read_texture(importer, extension,
+                 is_glass ? "transmissionTexture" : "diffuseTransmissionTexture", texture, &uvs);
+    if (texture->image < 0 || lk_failed(importer->context)) {
+        return;
+    }
+    if (material->base_texture.image >= 0 && !same_uvs(&uvs, &use->base)) {
+        lk_warn(importer->context,
+                "the transmission texture of material '%s' is ignored, as its UVs are not those of "
+                "the base colour; its factor is used",
+                material->name);
+        return;
+    }
+    texture->image += is_glass ? (int32_t)lk_list_size(importer->gltf->root, "images") : 0;
+    material->has_transmission_texture = true;
+    use->base = uvs;
+    use->is_milky = true;
+}
+
 static void read_transmission(lk_importer *importer, const json_t *json,
                               lk_scene_material *material, lk_material_use *use) {
     lk_context *context = importer->context;
@@ -167,7 +198,9 @@ static void read_transmission(lk_importer *importer, const json_t *json,
         lk_number_field(context, leaf, "diffuseTransmissionFactor", 0, LK_ZERO_TO_ONE);
     material->transmission = (float)(clear + (1 - clear) * scattered);
     use->is_milky = clear == 0 && scattered > 0;
-    // TRANSMISSION
+    if (material->transmission > 0) {
+        read_transmission_texture(importer, clear > 0 ? glass : leaf, clear > 0, material, use);
+    }
     absorb_in_volume(context, json, material);
 }
 

@@ -232,7 +232,7 @@ static bool read_primitive(mesh_reader *reader, lk_arena *scratch, const primiti
     primitive->positions = read_attribute(reader, outline, "POSITION", 3);
     primitive->normals = read_attribute(reader, outline, "NORMAL", 3);
     primitive->colors = read_colors(reader, scratch, outline);
-    if (material->base_texture.image >= 0) {
+    if (material->base_texture.image >= 0 || material->has_transmission_texture) {
         primitive->base_uvs = read_uvs(reader, outline, material, &use->base);
     }
     if (material->emission_texture.image >= 0) {

@@ -20,11 +20,18 @@ enum {
     MOST_ABSENCE_WARNINGS = 8,
 };
 
+// What a bake loses without an image.
+typedef enum image_stake {
+    NOTHING, // the settings replace it
+    BOUNCED_COLOR,
+    DIRECT_LIGHT, // where it starts, or where it passes
+} image_stake;
+
 // One for each of the scene's images. The second half of those repeats the document's, with red
 // in alpha's place, for transmission.
 typedef struct image_job {
     lk_image_use use; // no slot: light never meets it
-    bool is_vital;    // it says where light comes from or gets through
+    image_stake stake;
     lk_scene_alpha alpha;
     uint32_t width, height; // in its file; 0 if there is nothing to decode
     lk_error error;
@@ -41,7 +48,7 @@ typedef struct loader {
 } loader;
 
 static void want(loader *l, lk_scene_texture *texture, lk_image_use use, lk_scene_alpha alpha,
-                 bool is_vital) {
+                 image_stake stake) {
     // A material that no instance uses loses its textures, so that none names an empty image.
     if (!l->importer->materials[use.material].used) {
         texture->image = -1;
@@ -50,9 +57,9 @@ static void want(loader *l, lk_scene_texture *texture, lk_image_use use, lk_scen
         return;
     }
     image_job *job = &l->jobs[texture->image];
-    if (!job->use.slot || (is_vital && !job->is_vital)) {
+    if (!job->use.slot || stake > job->stake) {
         job->use = use;
-        job->is_vital = is_vital;
+        job->stake = stake;
     }
     if (alpha != LK_SCENE_OPAQUE && job->alpha != LK_SCENE_MASK) {
         job->alpha = alpha;
@@ -62,11 +69,17 @@ static void want(loader *l, lk_scene_texture *texture, lk_image_use use, lk_scen
 static void choose_images(loader *l) {
     for (size_t i = 0; i < l->importer->scene->material_count; i++) {
         lk_scene_material *material = &l->importer->scene->materials[i];
+        bool has_holes = material->alpha_mode != LK_SCENE_OPAQUE && !material->has_opacity;
+        image_stake color = material->has_albedo ? NOTHING : BOUNCED_COLOR;
         want(l, &material->base_texture, (lk_image_use){"baseColorTexture", i},
-             material->alpha_mode, material->alpha_mode != LK_SCENE_OPAQUE);
+             material->alpha_mode, has_holes ? DIRECT_LIGHT : color);
         want(l, &material->emission_texture, (lk_image_use){"emissiveTexture", i}, LK_SCENE_OPAQUE,
-             true);
-        // TRANSMISSION
+             DIRECT_LIGHT);
+        if (material->has_transmission_texture) {
+            want(l, &material->transmission_texture, (lk_image_use){"transmissionTexture", i},
+                 LK_SCENE_OPAQUE, material->has_opacity ? NOTHING : DIRECT_LIGHT);
+            material->has_transmission_texture = material->transmission_texture.image >= 0;
+        }
     }
 }
 
@@ -78,13 +91,13 @@ static bool use_stand_in(loader *l, size_t index, const char *fault, const char 
     if (!use || !lk_allocate_pixels(l->context, &l->importer->scene->arena, image)) {
         return false;
     }
-    if (job->is_vital) {
+    if (job->stake == DIRECT_LIGHT) {
         return LK_REFUSE(l->context,
                          "%s decides where light starts or passes, but %s; %s, or set the "
                          "material's emission or opacity in the settings",
                          use, fault, remedy);
     }
-    if (l->absent_count++ < MOST_ABSENCE_WARNINGS) {
+    if (job->stake == BOUNCED_COLOR && l->absent_count++ < MOST_ABSENCE_WARNINGS) {
         lk_warn(
             l->context,
             "%s is baked as mid grey, since %s; %s, or set the material's albedo in the settings",
@@ -150,7 +163,7 @@ static bool measure_images(loader *l) {
     }
     for (size_t i = 0; good && i < l->file_count; i++) {
         lk_arena arena = {0};
-        good = l->jobs[i].use.slot || look_for_image(l, &arena, i, uses[i]);
+        good = l->jobs[i].stake != NOTHING || look_for_image(l, &arena, i, uses[i]);
         lk_arena_free(&arena);
     }
     if (l->absent_count > MOST_ABSENCE_WARNINGS) {

@@ -1,12 +1,17 @@
 // URIs after RFC 3986, data URIs after RFC 2397, base64 after RFC 4648.
 #include "import/uri.h"
 
+#include "base/mappings.h"
 #include "base/paths.h"
 #include "import/fields.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    LEAST_MAPPED_SIZE = 64 << 20, // so that a caller can refuse a huge file unread
+};
 
 static bool decode_base64(lk_context *context, lk_arena *arena, const char *text,
                           lk_bytes *contents) {
@@ -123,7 +128,7 @@ bool lk_read_uri(lk_context *context, lk_arena *arena, const char *document, con
         return read_data_uri(context, arena, uri, contents);
     }
     const char *path = lk_find_uri(context, arena, document, uri);
-    return path && lk_read_file(context, arena, path, contents);
+    return path && lk_map_file(context, arena, path, LEAST_MAPPED_SIZE, contents);
 }
 
 bool lk_is_at_home(const lk_gltf *gltf, const char *path) {

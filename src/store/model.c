@@ -4,6 +4,7 @@
 #include "store/model.h"
 
 #include "base/sort.h"
+#include "import/record.h"
 #include "store/accessors.h"
 #include "store/glb.h"
 #include "store/meshes.h"
@@ -272,9 +273,10 @@ bool lk_encode_model(lk_context *context, lk_arena *arena, const lk_gltf *source
                      const lk_scene_data *scene, const lk_layout *layout, lk_model_use use,
                      lk_pieces *file, lk_manifest *manifest) {
     model m = {.scene = scene, .layout = layout, .use = use};
-    bool done = lk_draft_open(context, source, LK_EMBED_OR_REPLACE, &m.draft) && edit_model(&m) &&
-                list_placements(&m, arena, manifest) && list_unmapped(&m, arena, manifest) &&
-                lk_finish_glb(&m.draft, arena, file);
+    bool done = lk_draft_open(context, source, LK_EMBED_OR_REPLACE, &m.draft) &&
+                lk_restore_record(context, m.draft.document.root, scene->record) &&
+                edit_model(&m) && list_placements(&m, arena, manifest) &&
+                list_unmapped(&m, arena, manifest) && lk_finish_glb(&m.draft, arena, file);
     lk_draft_free(&m.draft);
     return done || blame_source(context, source);
 }
