@@ -2,7 +2,7 @@
 #ifndef LK_BAKE_HANDLES_H
 #define LK_BAKE_HANDLES_H
 
-#include "import/gltf.h"
+#include "import/merge.h"
 #include "scene/layout.h"
 #include "scene/settings.h"
 
@@ -11,13 +11,15 @@ enum {
 };
 
 struct lk_scene {
-    lk_arena arena;    // holds this struct and the rules
+    lk_arena arena;    // holds this struct and the guests
     atomic_int owners; // the caller, and each bake, which needs the document in order to be saved
     lk_gltf gltf;
-    uint64_t revision; // counts additions to the document
+    lk_guest *guests; // the models and terrains that have joined the document
+    size_t guest_count;
+    json_t *guest_numbers; // for the path of each model; or NULL
+    uint64_t revision;     // counts additions to the document
     lk_arena sky_arena;
     lk_scene_sky sky;
-    lk_rules rules[LK_RULE_KINDS];
     // What loading found and took, for the reports of bakes.
     lk_context model_loading, sky_loading;
     double model_seconds, sky_seconds;
@@ -43,6 +45,12 @@ bool lk_require(lk_context *context, const void *argument, const char *name);
 // Zeroed memory for a struct whose first member is the arena that holds it.
 void *lk_new_handle(lk_context *context, size_t size);
 void lk_free_handle(void *handle);
+
+// A scene without a document.
+lk_scene *lk_new_scene(lk_context *context);
+
+// Fails if either is NULL.
+bool lk_can_add(lk_context *context, const lk_scene *scene, const void *desc);
 
 // Another owner's pointer, to be given to lk_scene_free.
 lk_scene *lk_share_scene(const lk_scene *scene);

@@ -1,10 +1,9 @@
 // The public calls that make a scene.
 #include "bake/handles.h"
-#include "base/jobs.h"
 #include "import/builder.h"
 #include "store/glb.h"
 
-static lk_scene *new_scene(lk_context *context) {
+lk_scene *lk_new_scene(lk_context *context) {
     lk_scene *scene = lk_new_handle(context, sizeof(lk_scene));
     if (scene) {
         atomic_init(&scene->owners, 1);
@@ -12,33 +11,17 @@ static lk_scene *new_scene(lk_context *context) {
     return scene;
 }
 
-static lk_scene *finish_scene(const lk_context *context, lk_scene *scene, lk_error *error) {
-    if (lk_finish_call(context, error)) {
-        return scene;
-    }
-    lk_scene_free(scene);
-    return NULL;
-}
-
 lk_scene *lk_scene_create(lk_error *error) {
     lk_context context = {0};
-    lk_scene *scene = new_scene(&context);
+    lk_scene *scene = lk_new_scene(&context);
     if (scene) {
         lk_gltf_create(&context, &scene->gltf);
     }
-    return finish_scene(&context, scene, error);
-}
-
-lk_scene *lk_scene_load(const char *path, lk_error *error) {
-    lk_context context = {0};
-    double start = lk_now();
-    lk_scene *scene = lk_require(&context, path, "path") ? new_scene(&context) : NULL;
-    const char *own_path = scene ? lk_format(&context, &scene->arena, "%s", path) : NULL;
-    if (own_path && lk_gltf_read(&context, own_path, NULL, &scene->gltf)) {
-        scene->model_loading = context;
-        scene->model_seconds = lk_now() - start;
+    if (!lk_finish_call(&context, error)) {
+        lk_scene_free(scene);
+        return NULL;
     }
-    return finish_scene(&context, scene, error);
+    return scene;
 }
 
 lk_scene *lk_share_scene(const lk_scene *scene) {
@@ -50,19 +33,24 @@ lk_scene *lk_share_scene(const lk_scene *scene) {
 void lk_scene_free(lk_scene *scene) {
     if (scene && atomic_fetch_sub(&scene->owners, 1) == 1) {
         lk_gltf_free(&scene->gltf);
+        for (size_t i = 0; i < scene->guest_count; i++) {
+            lk_gltf_free(&scene->guests[i].gltf);
+        }
+        json_decref(scene->guest_numbers);
         lk_arena_free(&scene->sky_arena);
         lk_free_handle(scene);
     }
 }
 
-static bool can_add(lk_context *context, const lk_scene *scene, const void *desc) {
+bool lk_can_add(lk_context *context, const lk_scene *scene, const void *desc) {
     return lk_require(context, scene, "scene") && lk_require(context, desc, "desc");
 }
 
 lk_texture_id lk_scene_add_texture(lk_scene *scene, const lk_texture_desc *desc, lk_error *error) {
     lk_context context = {0};
     lk_texture_id id = {0};
-    if (can_add(&context, scene, desc) && lk_gltf_add_texture(&context, &scene->gltf, desc, &id)) {
+    if (lk_can_add(&context, scene, desc) &&
+        lk_gltf_add_texture(&context, &scene->gltf, desc, &id)) {
         scene->revision++;
     }
     lk_finish_call(&context, error);
@@ -73,7 +61,8 @@ lk_material_id lk_scene_add_material(lk_scene *scene, const lk_material_desc *de
                                      lk_error *error) {
     lk_context context = {0};
     lk_material_id id = {0};
-    if (can_add(&context, scene, desc) && lk_gltf_add_material(&context, &scene->gltf, desc, &id)) {
+    if (lk_can_add(&context, scene, desc) &&
+        lk_gltf_add_material(&context, &scene->gltf, desc, &id)) {
         scene->revision++;
     }
     lk_finish_call(&context, error);
@@ -83,7 +72,7 @@ lk_material_id lk_scene_add_material(lk_scene *scene, const lk_material_desc *de
 lk_mesh_id lk_scene_add_mesh(lk_scene *scene, const lk_mesh_desc *desc, lk_error *error) {
     lk_context context = {0};
     lk_mesh_id id = {0};
-    if (can_add(&context, scene, desc) && lk_gltf_add_mesh(&context, &scene->gltf, desc, &id)) {
+    if (lk_can_add(&context, scene, desc) && lk_gltf_add_mesh(&context, &scene->gltf, desc, &id)) {
         scene->revision++;
     }
     lk_finish_call(&context, error);
@@ -93,7 +82,7 @@ lk_mesh_id lk_scene_add_mesh(lk_scene *scene, const lk_mesh_desc *desc, lk_error
 lk_node_id lk_scene_add_node(lk_scene *scene, const lk_node_desc *desc, lk_error *error) {
     lk_context context = {0};
     lk_node_id id = {0};
-    if (can_add(&context, scene, desc) && lk_gltf_add_node(&context, &scene->gltf, desc, &id)) {
+    if (lk_can_add(&context, scene, desc) && lk_gltf_add_node(&context, &scene->gltf, desc, &id)) {
         scene->revision++;
     }
     lk_finish_call(&context, error);
@@ -102,7 +91,7 @@ lk_node_id lk_scene_add_node(lk_scene *scene, const lk_node_desc *desc, lk_error
 
 bool lk_scene_add_light(lk_scene *scene, const lk_light_desc *desc, lk_error *error) {
     lk_context context = {0};
-    if (can_add(&context, scene, desc) && lk_gltf_add_light(&context, &scene->gltf, desc)) {
+    if (lk_can_add(&context, scene, desc) && lk_gltf_add_light(&context, &scene->gltf, desc)) {
         scene->revision++;
     }
     return lk_finish_call(&context, error);
@@ -110,7 +99,7 @@ bool lk_scene_add_light(lk_scene *scene, const lk_light_desc *desc, lk_error *er
 
 bool lk_scene_add_camera(lk_scene *scene, const lk_camera_desc *desc, lk_error *error) {
     lk_context context = {0};
-    if (can_add(&context, scene, desc) && lk_gltf_add_camera(&context, &scene->gltf, desc)) {
+    if (lk_can_add(&context, scene, desc) && lk_gltf_add_camera(&context, &scene->gltf, desc)) {
         scene->revision++;
     }
     return lk_finish_call(&context, error);
@@ -126,4 +115,8 @@ bool lk_scene_save(const lk_scene *scene, const char *path, lk_error *error) {
     }
     lk_arena_free(&scratch);
     return lk_finish_call(&context, error);
+}
+
+bool lk_scene_has_input(const lk_scene *scene, const char *path) {
+    return scene && path && lk_gltf_has_input(&scene->gltf, path);
 }

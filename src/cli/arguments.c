@@ -8,16 +8,23 @@
 #include <string.h>
 #include <strings.h>
 
-LK_CLI_PRINTF(3, 0)
-static void print_plain_line(FILE *stream, const char *start, const char *format,
-                             va_list arguments) {
-    char line[2048];
-    vsnprintf(line, sizeof line, format, arguments);
-    for (char *letter = line; *letter; letter++) {
-        if ((unsigned char)*letter < ' ' || *letter == 0x7f) {
+// The controls past ASCII are C2 80 to C2 9F in UTF-8.
+void lk_blank_controls(char *text) {
+    for (unsigned char *letter = (unsigned char *)text; *letter; letter++) {
+        if (letter[0] == 0xc2 && letter[1] >= 0x80 && letter[1] < 0xa0) {
+            letter[0] = letter[1] = ' ';
+        } else if (*letter < ' ' || *letter == 0x7f) {
             *letter = ' ';
         }
     }
+}
+
+LK_CLI_PRINTF(3, 0)
+static void print_plain_line(FILE *stream, const char *start, const char *format,
+                             va_list arguments) {
+    char line[LK_LINE_SIZE];
+    vsnprintf(line, sizeof line, format, arguments);
+    lk_blank_controls(line);
     fprintf(stream, "%s%s\n", start, line);
 }
 
@@ -134,12 +141,11 @@ static int take_option(lk_arguments *arguments, const char *word, const char *ne
     return 2;
 }
 
-static bool take_operand(const lk_command *command, lk_arguments *arguments, const char *word) {
-    for (size_t i = 0; i < LK_MAX_OPERANDS && command->operands[i]; i++) {
-        if (!arguments->operands[i]) {
-            arguments->operands[i] = word;
-            return true;
-        }
+static bool take_operand(const lk_command *command, lk_arguments *arguments, char *word) {
+    size_t count = arguments->operand_count;
+    if (command->takes_settings || (count < LK_MAX_OPERANDS && command->operands[count])) {
+        arguments->operands[arguments->operand_count++] = word;
+        return true;
     }
     lk_complain("\"%s\" is one argument too many; see \"luxkiln %s --help\"", word, command->name);
     return false;
@@ -147,7 +153,7 @@ static bool take_operand(const lk_command *command, lk_arguments *arguments, con
 
 static bool has_operands(const lk_command *command, const lk_arguments *arguments) {
     for (size_t i = 0; i < LK_MAX_OPERANDS && command->operands[i]; i++) {
-        if (!arguments->operands[i]) {
+        if (i >= arguments->operand_count) {
             lk_complain("%s is missing; see \"luxkiln %s --help\"", command->operands[i],
                         command->name);
             return false;
@@ -159,9 +165,10 @@ static bool has_operands(const lk_command *command, const lk_arguments *argument
 bool lk_parse_arguments(const lk_command *command, int count, char **words,
                         lk_arguments *arguments) {
     list_options(command, arguments);
+    arguments->operands = words;
     bool only_operands = false;
     for (int i = 0; i < count;) {
-        const char *word = words[i];
+        char *word = words[i];
         int taken = 1;
         if (only_operands || word[0] != '-' || word[1] == '\0') {
             taken = take_operand(command, arguments, word);

@@ -48,7 +48,7 @@ static lk_exit run(const lk_arguments *arguments) {
 const lk_command lk_bake_command = {
     .name = "bake",
     .operands = {"SCENE"},
-    .summary = "Bake a .glb or .gltf scene into lightmaps.",
+    .summary = "Bake a scene into lightmaps.",
     .details = LK_SETTINGS_ORDER,
     .options = options,
     .option_count = OPTION_COUNT,

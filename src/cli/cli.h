@@ -21,6 +21,7 @@ typedef enum lk_exit {
 enum {
     LK_MAX_OPERANDS = 2,
     LK_MAX_OPTIONS = 64,
+    LK_LINE_SIZE = 2048,
 };
 
 typedef struct lk_option {
@@ -31,7 +32,8 @@ typedef struct lk_option {
 } lk_option;
 
 typedef struct lk_arguments {
-    const char *operands[LK_MAX_OPERANDS];
+    char **operands;
+    size_t operand_count;
     // The command's own options in their order, then the settings if it takes them.
     size_t option_count, first_setting;
     lk_option options[LK_MAX_OPTIONS];
@@ -47,20 +49,24 @@ typedef struct lk_command {
     const char *details; // or NULL
     const lk_option *options;
     size_t option_count;
-    bool takes_settings;
+    bool takes_settings; // and any number of operands, which make one scene
     lk_exit (*run)(const lk_arguments *arguments);
 } lk_command;
 
 extern const lk_command lk_bake_command, lk_unwrap_command, lk_check_command, lk_render_command,
     lk_sample_command, lk_devices_command, lk_schema_command;
 
-// `words` follow the command's name. Complains if they are wrong.
+// `words` follow the command's name, and the operands are moved to their front. Complains if they
+// are wrong.
 bool lk_parse_arguments(const lk_command *command, int count, char **words,
                         lk_arguments *arguments);
 
 void lk_print_command_help(const lk_command *command, const lk_arguments *arguments);
 
-// Prints one line, with control characters as spaces.
+// Turns control characters into spaces.
+void lk_blank_controls(char *text);
+
+// Prints one line, without control characters.
 void lk_print_line(FILE *stream, const char *format, ...) LK_CLI_PRINTF(2, 3);
 
 // The same on standard error, after the program's name.

@@ -36,7 +36,7 @@ static void print_option(const lk_option *option) {
 void lk_print_command_help(const lk_command *command, const lk_arguments *arguments) {
     printf("Usage: luxkiln %s", command->name);
     for (size_t i = 0; i < LK_MAX_OPERANDS && command->operands[i]; i++) {
-        printf(" %s", command->operands[i]);
+        printf(" %s%s", command->operands[i], command->takes_settings ? "..." : "");
     }
     printf("%s\n\n%s\n", arguments->option_count > 0 ? " [OPTIONS]" : "", command->summary);
     if (command->details) {

@@ -14,7 +14,7 @@ enum {
 };
 
 static void print_overview(FILE *stream) {
-    fputs("Luxkiln bakes the light of a static glTF scene into lightmaps.\n\n"
+    fputs("Luxkiln bakes the light of a static scene into lightmaps.\n\n"
           "Usage: luxkiln COMMAND [ARGUMENTS]\n\n",
           stream);
     for (size_t i = 0; i < COMMAND_COUNT; i++) {

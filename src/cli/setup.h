@@ -12,13 +12,15 @@
     { "--json", NULL, "Print a report on standard output.", NULL }
 
 #define LK_SETTINGS_ORDER                                                                          \
-    "Settings come from the defaults, then NAME.luxkiln.json beside the scene NAME.glb, then "     \
-    "--settings, then flags."
+    "A SCENE is a model (glTF, FBX, OBJ and others), or a .json settings file that lists "         \
+    "models and terrains; several make one scene. Settings come from the defaults, then "          \
+    "NAME.luxkiln.json beside the first model NAME.glb, then such files, then --settings, then "   \
+    "flags."
 
 typedef lk_exit (*lk_scene_work)(const lk_arguments *arguments, const lk_scene *scene,
                                  const lk_bake_desc *desc);
 
-// Loads the first operand, lays the settings over `defaults`, and does the work.
+// Loads the operands as one scene, lays the settings over `defaults`, and does the work.
 // `settings_file` may be NULL.
 lk_exit lk_work_on_scene(const lk_arguments *arguments, const char *settings_file,
                          lk_bake_desc defaults, lk_scene_work work);

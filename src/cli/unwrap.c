@@ -29,14 +29,21 @@ static const lk_option options[OPTION_COUNT] = {
     [JSON] = LK_JSON_OPTION,
 };
 
-static bool draw_atlases(const lk_bake *bake, const char *path, lk_error *error) {
+static bool draw_atlases(const lk_scene *scene, const lk_bake *bake, const char *path,
+                         lk_error *error) {
     bool saved = true;
     for (uint32_t i = 0; saved && i < lk_bake_atlas_count(bake); i++) {
         char name[FILENAME_MAX];
         snprintf(name, sizeof name, "%.*s_%" PRIu32 ".png", (int)(strrchr(path, '.') - path), path,
                  i);
+        const char *target = i == 0 ? path : name;
+        if (lk_scene_has_input(scene, target)) {
+            snprintf(error->message, sizeof error->message,
+                     "%.400s is part of the scene, which is never replaced", target);
+            return false;
+        }
         lk_picture *picture = lk_bake_draw_atlas(bake, i, error);
-        saved = picture && lk_picture_save(picture, i == 0 ? path : name, error);
+        saved = picture && lk_picture_save(picture, target, error);
         lk_picture_free(picture);
     }
     return saved;
@@ -54,7 +61,7 @@ static lk_exit unwrap_scene(const lk_arguments *arguments, const lk_scene *scene
     }
     lk_error error;
     bool done = lk_bake_save_model(bake, path, &error) &&
-                (!values[PICTURE] || draw_atlases(bake, values[PICTURE], &error));
+                (!values[PICTURE] || draw_atlases(scene, bake, values[PICTURE], &error));
     if (done) {
         lk_print_summary(bake);
         fprintf(stderr, "The model is %s\n", path);

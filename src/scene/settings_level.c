@@ -34,6 +34,8 @@ static const lk_setting terrain_rows[] = {
      .fallback = "grey, or white with a colour map", .help = "Multiplies the colour map"},
     {"raw_width", LK_SETTING_INTEGER, TERRAIN_FIELD(raw_width), .low = 2, .high = 65536,
      .fallback = "the file is square", .help = "Samples in a row of a RAW file"},
+    {"step", LK_SETTING_INTEGER, TERRAIN_FIELD(step), .low = 1, .high = 65535, .fallback = "1",
+     .help = "Only every so many samples become vertices"},
     {"big_endian", LK_SETTING_SWITCH, TERRAIN_FIELD(big_endian), .fallback = "off",
      .help = "A RAW file has the high byte first"},
     {"flip_rows", LK_SETTING_SWITCH, TERRAIN_FIELD(flip_rows), .fallback = "off",

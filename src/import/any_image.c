@@ -1,0 +1,69 @@
+#include "import/any_image.h"
+
+#include "import/codecs.h"
+#include "import/fields.h"
+
+#include <limits.h>
+#include <stb_image.h>
+#include <string.h>
+
+bool lk_is_png_or_jpeg(lk_bytes file) {
+    return lk_starts_with(file, "\x89PNG") || lk_starts_with(file, "\xff\xd8");
+}
+
+static bool measure(lk_bytes file, int *width, int *height) {
+    int channels = 0;
+    return file.size <= INT_MAX &&
+           stbi_info_from_memory(file.data, (int)file.size, width, height, &channels);
+}
+
+// Moves what stb_image has decoded, or failed to, into the arena.
+static void *take_pixels(lk_context *context, lk_arena *arena, void *decoded, size_t size) {
+    if (!decoded) {
+        lk_fail(context, LK_ERROR_INPUT, "the image is damaged");
+        return NULL;
+    }
+    void *pixels = LK_NEW(context, arena, uint8_t, size);
+    if (pixels) {
+        memcpy(pixels, decoded, size);
+    }
+    stbi_image_free(decoded);
+    return pixels;
+}
+
+bool lk_decode_any_image(lk_context *context, lk_arena *arena, lk_bytes file,
+                         lk_scene_image *image) {
+    int width = 0, height = 0, channels = 0;
+    if (lk_is_png_or_jpeg(file) || !measure(file, &width, &height)) {
+        return lk_decode_image(context, arena, file, image);
+    }
+    // A BMP file gives a negative height for rows that run downwards.
+    if (!lk_check_image_size(context, width, llabs(height))) {
+        return false;
+    }
+    void *decoded = stbi_load_from_memory(file.data, (int)file.size, &width, &height, &channels, 4);
+    *image = (lk_scene_image){.width = (uint32_t)width, .height = (uint32_t)height};
+    image->pixels = take_pixels(context, arena, decoded, (size_t)width * (size_t)height * 4);
+    return image->pixels != NULL;
+}
+
+bool lk_decode_grey_image(lk_context *context, lk_arena *arena, lk_bytes file,
+                          lk_grey_image *image) {
+    int width = 0, height = 0, channels = 0;
+    if (!lk_starts_with(file, "\x89PNG") || !measure(file, &width, &height)) {
+        return LK_REFUSE(context,
+                         "this is not a PNG image, and its name ends in neither .raw nor .r16");
+    }
+    if (!lk_check_image_size(context, width, height)) {
+        return false;
+    }
+    void *decoded =
+        stbi_load_16_from_memory(file.data, (int)file.size, &width, &height, &channels, 1);
+    *image = (lk_grey_image){
+        .width = (uint32_t)width,
+        .height = (uint32_t)height,
+        .values = take_pixels(context, arena, decoded, (size_t)width * (size_t)height * 2),
+        .is_coarse = !stbi_is_16_bit_from_memory(file.data, (int)file.size),
+    };
+    return image->values != NULL;
+}
