@@ -152,6 +152,18 @@ class Modes(Case):
         self.assertAlmostEqual(large / small, 3, delta=0.01)
         self.assertRaises(IndexError, corner_uvs, self.model, 1, mesh=1)
 
+    def test_many_small_instances_do_not_pay_for_an_authored_gutter(self):
+        document = authored(in_boxes((0, 0, 0.48, 0.48), (0.52, 0, 0.48, 0.48)))
+        for i in range(200):
+            document.node(mesh=0, translation=[0, 0, 3 + 3 * i])
+        report = self.bake(document, "--texel-size=1")
+        self.assertRegex(report["warnings"][0], "unwrapped anew.*gutters are thin")
+        self.assertLess(report["atlas_texels"], 201 * 100)
+
+    def test_a_source_that_a_mesh_lacks_is_named(self):
+        report = self.bake(authored(SOUND), "--uv-source=3")
+        self.assertEqual(report["warnings"], ["mesh 'tiles' has no TEXCOORD_3, so it is unwrapped"])
+
     def test_a_faulty_set_is_unwrapped_with_the_reason(self):
         report = self.bake(authored(in_boxes((0, 0, 1, 1), (0, 0, 1, 1))))
         self.assertEqual(report["meshes"]["unwrapped"], 1)
@@ -224,6 +236,23 @@ class Check(Case):
                 self.assertEqual((mesh["faults"], mesh["set"]), (faults, "TEXCOORD_1"))
         self.assertEqual((mesh["width"], mesh["charts"]), (50, 2))
         self.assertAlmostEqual(mesh["gap"], 1, delta=1e-3)
+
+    def faults_of(self, positions, uvs, *words):
+        document = Document()
+        document.node(document.primitive(positions, TEXCOORD_0=uvs, TEXCOORD_1=uvs))
+        done = self.on(document, "check", "--json", *words, status=1)
+        return json.loads(done.stdout)["meshes"][0]["faults"]
+
+    def test_two_sides_of_a_sheet_may_not_be_joined(self):
+        positions = np.concatenate([tiles(0), tiles(0)[::-1]])
+        uvs = np.concatenate([in_boxes((0.5, 0, 0.5, 0.5)), in_boxes((0.5, 0, -0.5, 0.5))[::-1]])
+        self.assertEqual(self.faults_of(positions, uvs), ["thin_gutters"])
+
+    def test_an_overlap_of_very_narrow_triangles_is_found(self):
+        strips = np.concatenate([(SQUARE + (i, 0)) / (400, 1) for i in range(400)])
+        half = np.insert(strips, 1, 0, axis=1)
+        positions, uvs = np.concatenate([half, half + (0, 5, 0)]), np.concatenate([strips, strips])
+        self.assertEqual(self.faults_of(positions, uvs, "--texel-size=0.3"), ["overlapping"])
 
     def test_a_resolution_is_judged_as_a_bake_would_fit_it(self):
         # The charts span the square, and 40 texels less two gutters and one to spare are 35.
@@ -301,6 +330,16 @@ class Nodes(Case):
         report = self.bake(document, settings={"nodes": {"tiles": {"density": 0.5}}})
         self.assertEqual(report["covered_texels"], 10 * 10)
 
+    def test_each_atlas_names_its_streaming_group(self):
+        document = Document()
+        for x, z in [(0, 0), (-7, 12)]:
+            document.node(document.primitive(tiles(0)), translation=[x, 0, z])
+        self.bake(document, "--group-size=5")
+        groups = [
+            self.manifest["atlases"][p["atlas"]]["group"] for p in self.manifest["placements"]
+        ]
+        self.assertEqual(groups, [{"x": [0, 5], "z": [0, 5]}, {"x": [-10, -5], "z": [10, 15]}])
+
     def test_a_slip_in_a_rule_is_named(self):
         settings = {"nodes": {"tiles": {"densty": 2}}}
         done = self.on(authored(SOUND), "bake", settings=settings, status=1)
@@ -369,6 +408,43 @@ class Levels(Case):
         coarse = document.node(name="Rock_LOD1", root=False, children=[part])
         document.node(document.primitive(tiles(0.1)), name="Rock", children=[coarse])
         self.check_levels(document, 1, 0)
+
+    def test_a_copy_without_levels_is_there_at_all_of_them(self):
+        for name, shift in [("Roof.001", (0, 0, 0)), ("Roof", (9, 0, 0))]:
+            document = Document()
+            document.node(document.primitive(tiles(1)), name="Roof")
+            document.node(document.primitive(tiles(1)), name="Roof_LOD1")
+            document.node(
+                document.primitive(tiles(1) + (9, 0, 0) - shift), name=name, translation=shift
+            )
+            for level in range(2):
+                under = tiles(0.9) * (0.1, 1, 0.1) + (10, 0, 1)
+                document.node(document.primitive(under), name=f"Box_LOD{level}")
+            self.bake(document)
+            light = read_image(self.folder / "out" / self.manifest["atlases"][1]["light"])
+            self.assertLess(light[light > 0].min() * self.manifest["scale"], 0.3)
+
+    def test_levels_within_levels(self):
+        document = Document()
+        for house in range(2):
+            doors = [
+                document.node(
+                    document.primitive(tiles(house + door / 2)), name=f"Door_LOD{door}", root=False
+                )
+                for door in range(2)
+            ]
+            document.node(name=f"House_LOD{house}", children=doors)
+        self.check_levels(document, 0, 1)
+        self.assertEqual([item["node"] for item in self.manifest["unmapped"]], [1, 3])
+
+    def test_a_level_apart_from_its_namesake_is_named(self):
+        document = Document()
+        for level in range(2):
+            rock = document.node(
+                document.primitive(tiles(level)), name=f"Rock_LOD{level}", root=False
+            )
+            document.node(name="group", children=[rock])
+        self.assertRegex(self.bake(document)["warnings"][0], "'Rock_LOD1' is baked as an ordinary")
 
     def test_levels_survive_a_finest_level_that_is_saved_in_parts(self):
         document = Document()

@@ -12,6 +12,9 @@ static const double WORST_STRETCH = 3;
 static const double STRETCHED_SHARE = 0.1;
 static const double COLLAPSED_SHARE = 1e-3;
 
+// A few short creases are common in sets made by hand.
+static const double MOST_CREASES = 0.25;
+
 static const double RANGE_SLACK = 1e-4;
 
 // Sides of the unit square that differ by less are made equal, as the author will have meant.
@@ -106,14 +109,16 @@ static bool judge(lk_context *context, lk_arena *scratch, const lk_skin *skin, l
             set->stretched += skin->areas[triangle];
         }
     }
-    if (!lk_measure_overlap(context, skin, places, &set->overlapping)) {
+    if (!lk_measure_overlap(context, skin, places, &set->overlapping) ||
+        !lk_measure_gap(context, skin, places, charts, set)) {
         return false;
     }
     double per_area = area > 0 ? 1 / area : 0;
     set->collapsed *= per_area;
     set->stretched *= per_area;
     set->overlapping *= per_area;
-    return lk_measure_gap(context, skin, places, charts, &set->gap);
+    set->creases *= sqrt(per_area);
+    return true;
 }
 
 bool lk_judge_authored(lk_context *context, const lk_skin *skin, lk_authored *set) {
@@ -165,6 +170,10 @@ uint32_t lk_describe_authored(const lk_authored *set, char text[LK_FAULTS_SIZE])
     if (set->gap < LK_LEAST_AUTHORED_GAP && set->overlapping == 0) {
         faults |= LK_UV_THIN_GUTTERS;
         add_fault(text, "gutters are thin, with ", set->gap, " texels between charts");
+    } else if (set->creases > MOST_CREASES && set->overlapping == 0) {
+        faults |= LK_UV_THIN_GUTTERS;
+        add_fault(text, "faces that meet at over ", LK_CREASE_DEGREES,
+                  " degrees have no gutter between them");
     }
     return faults;
 }

@@ -9,6 +9,9 @@
 #define LK_LEAST_AUTHORED_GAP 2.0
 #define LK_AMPLE_AUTHORED_GAP 3.0
 
+// Faces that turn by more must not be joined. Other tools' unwrappers join them up to this.
+#define LK_CREASE_DEGREES 88.0
+
 enum {
     LK_FAULTS_SIZE = 160,
 };
@@ -19,8 +22,9 @@ typedef struct lk_authored {
     uint32_t chart_count;
     // Shares of the surface.
     double collapsed, overlapping, stretched;
-    double fill; // of its bounds
-    double gap;  // texels between the nearest charts, or the ample gap if that is less
+    double creases; // the length of the sharp edges within charts, over the root of the area
+    double fill;    // of its bounds
+    double gap;     // texels between the nearest charts, or the ample gap if that is less
     bool is_wasteful, is_too_large; // faults that only the caller can find
 } lk_authored;
 
@@ -37,10 +41,11 @@ lk_xy lk_authored_corner(const lk_authored *set);
 uint32_t lk_describe_authored(const lk_authored *set, char text[LK_FAULTS_SIZE]);
 
 // What lk_judge_authored measures with. `places` has the corners of the triangles with an area, in
-// texels; `charts` has a number for each triangle.
+// texels; `charts` has a number for each triangle. The second sets the gap, and the creases in
+// texels.
 bool lk_measure_overlap(lk_context *context, const lk_skin *skin, const lk_xy *places,
                         double *area);
 bool lk_measure_gap(lk_context *context, const lk_skin *skin, const lk_xy *places,
-                    const uint32_t *charts, double *gap);
+                    const uint32_t *charts, lk_authored *set);
 
 #endif

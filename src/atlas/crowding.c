@@ -3,8 +3,11 @@
 
 #include "atlas/overlap.h"
 
-// In texels: triangles that reach less far into each other only touch.
-static const double TOUCH = 0.02;
+// Triangles only touch if they reach less far into each other than this share of the thinner one's
+// height, held between two numbers of texels.
+static const double TOUCH_BY_HEIGHT = 0.1;
+static const double LEAST_TOUCH = 1e-3;
+static const double MOST_TOUCH = 0.02;
 
 // Charts may touch where the surface does, within this many texels, and faces within 25 degrees.
 static const double SAME_PLACE = 1;
@@ -88,6 +91,21 @@ static void wind_upright(const grid *g, uint32_t triangle, lk_xy corners[3]) {
     corners[2] = places[mirrored ? 1 : 2];
 }
 
+static double height_of(const lk_xy corners[3]) {
+    double longest = 0;
+    for (int side = 0; side < 3; side++) {
+        longest = lk_greater(longest, lk_xy_distance(corners[side], corners[(side + 1) % 3]));
+    }
+    return 2 * lk_xy_area(corners[0], corners[1], corners[2]) / longest;
+}
+
+static bool overlap_clearly(const lk_xy a[3], const lk_xy b[3]) {
+    return lk_triangles_overlap(a, b, LEAST_TOUCH) &&
+           lk_triangles_overlap(
+               a, b,
+               lk_lesser(TOUCH_BY_HEIGHT * lk_lesser(height_of(a), height_of(b)), MOST_TOUCH));
+}
+
 static bool is_clear_in_cell(grid *g, uint32_t key, uint32_t triangle, void *data) {
     bool *overlaps = data;
     lk_xy own[3];
@@ -97,7 +115,7 @@ static bool is_clear_in_cell(grid *g, uint32_t key, uint32_t triangle, void *dat
     for (int tried = 0; link && tried < MOST_RIVALS; tried++) {
         const lk_bucket_entry *entry = &g->cells.entries[link];
         wind_upright(g, entry->item, other);
-        if (entry->key == key && lk_triangles_overlap(own, other, TOUCH)) {
+        if (entry->key == key && overlap_clearly(own, other)) {
             overlaps[triangle] = overlaps[entry->item] = true;
             return false;
         }
@@ -131,7 +149,17 @@ bool lk_measure_overlap(lk_context *context, const lk_skin *skin, const lk_xy *p
 typedef struct gap_search {
     const uint32_t *charts;
     double gap;
+    bool on_crease; // the edge in hand
 } gap_search;
+
+// Whether two edges are one in the mesh and in UV, though the surface turns sharply there.
+static bool form_crease(const grid *g, uint32_t a, uint32_t b) {
+    const lk_skin *skin = g->skin;
+    return lk_xy_equal(g->places[a], g->places[lk_next_corner(b)]) &&
+           lk_xy_equal(g->places[b], g->places[lk_next_corner(a)]) &&
+           lk_xyz_dot(skin->shadings[a / 3], skin->shadings[b / 3]) <
+               cos(LK_CREASE_DEGREES * M_PI / 180);
+}
 
 // Edges that do not cross are nearest at an end of one of them.
 static void measure_from_corner(const grid *g, uint32_t corner, uint32_t edge, gap_search *search) {
@@ -162,6 +190,8 @@ static bool measure_in_cell(grid *g, uint32_t key, uint32_t edge, void *data) {
             measure_from_corner(g, lk_next_corner(edge), entry->item, search);
             measure_from_corner(g, entry->item, edge, search);
             measure_from_corner(g, lk_next_corner(entry->item), edge, search);
+        } else if (entry->key == key) {
+            search->on_crease |= form_crease(g, edge, entry->item);
         }
         link = entry->next;
     }
@@ -169,21 +199,23 @@ static bool measure_in_cell(grid *g, uint32_t key, uint32_t edge, void *data) {
 }
 
 bool lk_measure_gap(lk_context *context, const lk_skin *skin, const lk_xy *places,
-                    const uint32_t *charts, double *gap) {
+                    const uint32_t *charts, lk_authored *set) {
     lk_arena scratch = {0};
     grid g = {.cells = {.context = context, .arena = &scratch}, .skin = skin, .places = places};
     g.side = lk_greater(cell_side_for(&g), LK_AMPLE_AUTHORED_GAP / 4);
-    gap_search search = {charts, LK_AMPLE_AUTHORED_GAP};
+    gap_search search = {.charts = charts, .gap = LK_AMPLE_AUTHORED_GAP};
     bool ok = lk_empty_buckets(&g.cells, 0);
     for (uint32_t edge = 0; ok && edge < 3 * skin->triangle_count; edge++) {
         // An edge with a twin is inside its chart.
         if (skin->twins[edge] == LK_NO_EDGE && takes_room(&g, edge / 3)) {
             lk_xy ends[2] = {places[edge], places[lk_next_corner(edge)]};
+            search.on_crease = false;
             visit_cells(&g, ends, 2, search.gap, measure_in_cell, edge, &search);
+            set->creases += search.on_crease ? lk_xy_distance(ends[0], ends[1]) : 0;
             ok = visit_cells(&g, ends, 2, 0, enter, edge, NULL);
         }
     }
-    *gap = search.gap;
+    set->gap = search.gap;
     lk_arena_free(&scratch);
     return ok;
 }

@@ -13,6 +13,8 @@ static const double LEAST_HOLLOW = 256; // texels
 // that makes its gutters wide enough.
 static const double MOST_WIDENING = 2;
 static const double CHEAP_SIDE = 128;
+// Of all members together, where the mesh could be unwrapped instead.
+static const double CHEAP_TEXELS = 16 * 128 * 128;
 
 // An authored set that fills less of its bounds was laid out for some other atlas.
 static const double LEAST_AUTHORED_FILL = 0.15;
@@ -77,6 +79,11 @@ lk_cutout lk_plan_cutout(const lk_scene_data *scene, const lk_family *family, co
     uint32_t side = resolution_of(&cutout) ? resolution_of(&cutout) : options->max_atlas_size;
     cutout.limit = (uint32_t)((side - side % cutout.cell - 2 * options->gutter) / largest);
     cutout.largest = largest;
+    double spare = options->texel_budget ? 0 : CHEAP_TEXELS;
+    cutout.cheap_side = family->model->settings.uv_mode == LK_UV_MODE_KEEP
+                            ? CHEAP_SIDE
+                            : lk_lesser(sqrt(spare / family->member_count), CHEAP_SIDE);
+    cutout.headroom = 1;
     cutout.in_blocks = family->member_count > 1 || options->uv_per_mesh || resolution_of(&cutout);
     cutout.to_texels = lk_axes_scale(&family->axes, texels_per_metre(&cutout, options));
     return cutout;
@@ -90,7 +97,7 @@ static double widening_for(const lk_cutout *cutout, const lk_authored *set) {
     if (resolution_of(cutout)) {
         return fitting;
     }
-    double most = lk_greater(MOST_WIDENING, CHEAP_SIDE / side);
+    double most = lk_greater(MOST_WIDENING, cutout->cheap_side / side);
     bool helps = set->gap * most >= LK_LEAST_AUTHORED_GAP;
     return lk_lesser(helps ? lk_lesser(LK_AMPLE_AUTHORED_GAP / set->gap, most) : 1, fitting);
 }
@@ -100,6 +107,7 @@ static bool choose_to_keep(lk_context *context, lk_cutout *cutout) {
     lk_authored *set = &cutout->authored;
     double widening = widening_for(cutout, set);
     lk_widen_authored(set, widening);
+    cutout->headroom = lk_greater(widening, 1);
     char faults[LK_FAULTS_SIZE];
     uint32_t found = lk_describe_authored(set, faults);
     const char *name = cutout->mesh->name;
@@ -172,6 +180,9 @@ static bool settle_mode(lk_context *context, lk_cutout *cutout) {
         lk_judge_cutout(context, cutout, &cutout->authored) && choose_to_keep(context, cutout);
     cutout->mode = keeps ? LK_UV_MODE_KEEP : LK_UV_MODE_UNWRAP;
     cutout->in_blocks |= keeps;
+    cutout->headroom = keeps ? cutout->headroom : 1;
+    cutout->copies =
+        lk_greater(cutout->copies / pow(cutout->headroom, 2), cutout->family->member_count);
     return !lk_failed(context);
 }
 
@@ -206,7 +217,7 @@ static void level_members_if_cheaper(lk_cutout *cutout) {
     cutout->limit = limit;
     cutout->gap = 2 * cutout->gutter;
     cutout->copies = members;
-    cutout->is_levelled = true;
+    cutout->headroom = cutout->largest;
 }
 
 bool lk_make_cutout(lk_context *context, double sheet_area, lk_cutout *cutout) {

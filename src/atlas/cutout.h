@@ -16,10 +16,11 @@ typedef struct lk_cutout {
     const lk_scene_mesh *mesh;
     lk_axes to_texels;
     uint32_t gutter, gap;
-    uint32_t cell;  // texels along a side of the cells that it is packed in
-    uint32_t limit; // the longest side of a chart or block, so that every member fits an atlas
-    double copies;  // the members' areas over the model's
-    double largest; // of the members' scales
+    uint32_t cell;     // texels along a side of the cells that it is packed in
+    uint32_t limit;    // the longest side of a chart or block, so that every member fits an atlas
+    double copies;     // the members' areas over the model's
+    double largest;    // of the members' scales
+    double cheap_side; // texels that a kept set may take for the sake of its gutters
     bool in_blocks;
 
     // Set by lk_make_cutout.
@@ -29,7 +30,7 @@ typedef struct lk_cutout {
     lk_charts charts;
     uint32_t *vertices; // the skin's
     uint32_t vertex_count;
-    bool is_levelled; // the charts are zoomed to the largest member, and no member is scaled
+    double headroom; // the charts are this much larger than the model needs, so members scale less
 
     // Set anew for each layout.
     lk_arena packing;

@@ -96,7 +96,7 @@ static uint32_t nearest_atlas(const job *j, uint64_t zone) {
 }
 
 static double scale_of(const job *j, const lk_cutout *cutout, uint32_t instance) {
-    return cutout->is_levelled ? 1 : j->charting->families.scales[instance];
+    return lk_greater(j->charting->families.scales[instance] / cutout->headroom, 1);
 }
 
 // Rounding must not push a block that just fits an atlas over its edge.

@@ -31,7 +31,7 @@ bool lk_gltf_import(lk_context *context, const lk_gltf *gltf, const lk_import_op
     lk_importer importer = {.context = context, .gltf = gltf, .scene = scene};
     importer.options = options ? *options : (lk_import_options){0};
     bool done = !lk_failed(context) && lk_import_hierarchy(&importer) &&
-                lk_import_lods(&importer) && lk_import_node_settings(&importer) &&
+                lk_import_node_settings(&importer) && lk_import_lods(&importer) &&
                 lk_import_materials(&importer) && lk_import_instances(&importer) &&
                 lk_import_meshes(&importer) && lk_finish_instances(&importer) &&
                 lk_import_uv_sources(&importer) && lk_import_lights(&importer) &&

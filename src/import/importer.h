@@ -46,8 +46,8 @@ typedef struct lk_importer {
 
 // In this order.
 bool lk_import_hierarchy(lk_importer *importer);
-bool lk_import_lods(lk_importer *importer);
 bool lk_import_node_settings(lk_importer *importer);
+bool lk_import_lods(lk_importer *importer);
 bool lk_import_materials(lk_importer *importer);
 bool lk_import_instances(lk_importer *importer);
 bool lk_import_meshes(lk_importer *importer);

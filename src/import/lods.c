@@ -5,6 +5,7 @@
 #include "base/sort.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -18,6 +19,7 @@ typedef struct level_name {
     uint64_t stem;  // a hash of the rest of the name
     uint64_t group; // of the stem and the node that the levels hang from
     long number;
+    uint64_t copy;  // the number that Blender added, or 0
     bool has_shape; // a mesh of its own, or in a child that is no level
 } level_name;
 
@@ -42,12 +44,15 @@ static level_name read_name(const char *name) {
     size_t length = length_without_copy_number(name);
     size_t digits = digits_before(name, length);
     size_t suffix = strlen(mark) + digits;
-    if (digits == 0 || suffix > length ||
-        strncasecmp(name + length - suffix, mark, strlen(mark)) != 0) {
-        return (level_name){.stem = XXH3_64bits(name, length), .number = UNNUMBERED};
+    level_name level = {.number = UNNUMBERED,
+                        .copy = name[length] ? strtoull(name + length + 1, NULL, 10) : 0};
+    if (digits > 0 && suffix <= length &&
+        strncasecmp(name + length - suffix, mark, strlen(mark)) == 0) {
+        level.number = strtol(name + length - digits, NULL, 10);
+        length -= suffix;
     }
-    return (level_name){.stem = XXH3_64bits(name, length - suffix),
-                        .number = strtol(name + length - digits, NULL, 10)};
+    level.stem = XXH3_64bits(name, length);
+    return level;
 }
 
 static void name_levels(const lk_importer *importer, level_name *names) {
@@ -116,38 +121,150 @@ static void rank_group(lk_placed_node *nodes, const level_name *names, const uin
     }
 }
 
-bool lk_import_lods(lk_importer *importer) {
-    lk_context *context = importer->context;
-    size_t count = importer->node_count;
-    level_name *names = LK_NEW(context, &importer->scratch, level_name, count);
-    uint64_t *groups = LK_NEW(context, &importer->scratch, uint64_t, count);
-    uint32_t *order = LK_NEW(context, &importer->scratch, uint32_t, count);
-    if (!names || !groups || !order) {
-        return false;
+// Whether the group has as many nodes at each of its levels, so that all have all their partners.
+static bool is_complete(const level_name *names, const uint32_t *members, size_t count) {
+    size_t counts[LK_MAX_LODS] = {0};
+    size_t plain = 0;
+    for (size_t i = 0; i < count; i++) {
+        long number = names[members[i]].number;
+        *(number == UNNUMBERED ? &plain : &counts[number]) += 1;
     }
-    name_levels(importer, names);
-    for (uint32_t i = 0; i < count; i++) {
-        groups[i] = names[i].group;
-        order[i] = i;
+    counts[0] = counts[0] > 0 ? counts[0] : plain;
+    size_t usual = 0;
+    for (size_t level = 0; level < LK_MAX_LODS; level++) {
+        usual = usual > 0 ? usual : counts[level];
+        if (counts[level] != usual && counts[level] > 0) {
+            return false;
+        }
     }
-    if (!lk_sort_by_key(context, groups, order, count)) {
-        return false;
+    return true;
+}
+
+static uint64_t hash_place(const lk_placed_node *node) {
+    double millimetres[3];
+    for (int axis = 0; axis < 3; axis++) {
+        // Adding zero turns -0 into 0.
+        millimetres[axis] = round(1000 * node->to_world.rows[axis][3]) + 0.0;
     }
-    for (size_t first = 0, length = 0; first < count; first += length) {
-        length = lk_run_length(groups + first, count - first);
+    return XXH3_64bits(millimetres, sizeof millimetres);
+}
+
+// How the copies of an object are told apart, where they do not all have the same levels.
+typedef enum pairing {
+    BY_GROUP,
+    BY_PLACE,
+    BY_COPY_NUMBER,
+} pairing;
+
+typedef struct ranker {
+    lk_importer *importer;
+    level_name *names;
+    uint64_t *keys;
+    uint32_t *order;
+} ranker;
+
+// Ranks `count` nodes from place `first` of the order, whose keys it uses up.
+// NOLINTNEXTLINE(misc-no-recursion): `by` rises
+static bool rank_nodes(const ranker *r, size_t first, size_t count, pairing by) {
+    for (size_t i = first; i < first + count; i++) {
+        const level_name *name = &r->names[r->order[i]];
+        r->keys[i] = by == BY_GROUP   ? name->group
+                     : by == BY_PLACE ? hash_place(&r->importer->nodes[r->order[i]])
+                                      : name->copy;
+    }
+    bool ranked = lk_sort_by_key(r->importer->context, r->keys + first, r->order + first, count);
+    for (size_t end = first + count, length = 0; ranked && first < end; first += length) {
+        length = lk_run_length(r->keys + first, end - first);
+        const uint32_t *members = r->order + first;
         if (length == 1) {
             continue;
         }
-        if (!check_numbers(importer, names, order + first, length)) {
-            return false;
+        ranked = check_numbers(r->importer, r->names, members, length);
+        if (ranked && (by == BY_COPY_NUMBER || is_complete(r->names, members, length))) {
+            rank_group(r->importer->nodes, r->names, members, length);
+        } else if (ranked) {
+            ranked = rank_nodes(r, first, length, by + 1);
         }
-        rank_group(importer->nodes, names, order + first, length);
     }
-    for (lk_placed_node *node = importer->nodes; node < importer->nodes + count; node++) {
-        if (!node->has_own_lod && node->parent) {
-            node->lod = node->parent->lod;
-            node->replaced_at = node->parent->replaced_at;
+    return ranked;
+}
+
+// A coarse level that found no partner is baked as an ordinary node, and shades its namesakes.
+static bool warn_of_strays(const ranker *r) {
+    lk_context *context = r->importer->context;
+    size_t count = r->importer->node_count;
+    for (size_t i = 0; i < count; i++) {
+        r->keys[i] = r->names[r->order[i]].stem;
+    }
+    bool sorted = lk_sort_by_key(context, r->keys, r->order, count);
+    for (size_t first = 0, length = 0; sorted && first < count; first += length) {
+        length = lk_run_length(r->keys + first, count - first);
+        const lk_placed_node *stray = NULL;
+        bool has_finest = false;
+        for (const uint32_t *i = r->order + first; i < r->order + first + length; i++) {
+            const lk_placed_node *node = &r->importer->nodes[*i];
+            stray = r->names[*i].number > 0 && !node->has_own_lod ? node : stray;
+            has_finest |= r->names[*i].number <= 0;
         }
+        if (stray && has_finest) {
+            lk_warn(context,
+                    "node '%s' is baked as an ordinary node, since no finer level of it stands "
+                    "beside it; give the levels of one object the same parent and origin",
+                    lk_item_name(stray->json));
+        }
+    }
+    return sorted;
+}
+
+// A node is there only while the object that it belongs to is. `outer` is that object's level.
+static void confine(lk_context *context, lk_placed_node *node, const lk_placed_node *outer) {
+    if (!outer) {
+        return;
+    }
+    node->lod = node->lod > outer->lod ? node->lod : outer->lod;
+    if (outer->replaced_at > 0 &&
+        (node->replaced_at == 0 || outer->replaced_at < node->replaced_at)) {
+        node->replaced_at = outer->replaced_at;
+    }
+    if (node->replaced_at > 0 && node->lod >= node->replaced_at) {
+        node->settings.role = LK_ROLE_IGNORED;
+        if (node->has_own_lod) {
+            lk_warn(
+                context,
+                "node '%s' is left out, since '%s' above it is not there at its level of detail",
+                lk_item_name(node->json), lk_item_name(outer->json));
+        }
+    }
+}
+
+bool lk_import_lods(lk_importer *importer) {
+    lk_context *context = importer->context;
+    size_t count = importer->node_count;
+    ranker r = {
+        .importer = importer,
+        .names = LK_NEW(context, &importer->scratch, level_name, count),
+        .keys = LK_NEW(context, &importer->scratch, uint64_t, count),
+        .order = LK_NEW(context, &importer->scratch, uint32_t, count),
+    };
+    const lk_placed_node **outers =
+        LK_NEW(context, &importer->scratch, const lk_placed_node *, count);
+    if (!r.names || !r.keys || !r.order || !outers) {
+        return false;
+    }
+    name_levels(importer, r.names);
+    for (uint32_t i = 0; i < count; i++) {
+        r.order[i] = i;
+    }
+    if (!rank_nodes(&r, 0, count, BY_GROUP) || !warn_of_strays(&r)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        lk_placed_node *node = &importer->nodes[i];
+        size_t parent = node->parent ? (size_t)(node->parent - importer->nodes) : i;
+        bool is_below_its_finer =
+            node->has_own_lod && r.names[parent].group == r.names[i].group && r.names[i].number > 0;
+        outers[i] = is_below_its_finer ? outers[parent] : node->parent;
+        confine(context, node, outers[i]);
     }
     return true;
 }
