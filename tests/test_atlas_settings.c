@@ -185,6 +185,52 @@ static void the_two_sides_of_a_sheet_both_show(void **state) {
     assert_near(hidden_area(t), 0, 0);
 }
 
+static void add_slab(layout_trial *t) {
+    begin_mesh(&t->shop);
+    add_cuboid(&t->shop, lk_vec(8, 1, 8));
+    add_instance_at(&t->shop, -4, -1, -4);
+}
+
+static void only_the_underside_of_a_thin_mat_is_hidden(void **state) {
+    layout_trial *t = *state;
+    add_slab(t);
+    begin_mesh(&t->shop);
+    add_parallelogram(&t->shop, lk_vec(0, 2e-4f, 0), lk_vec(0, 0, 1), lk_vec(1, 0, 0));
+    add_parallelogram(&t->shop, lk_splat(0), lk_vec(1, 0, 0), lk_vec(0, 0, 1));
+    add_instance_at(&t->shop, 0, 0, 0);
+    assert_near(hidden_area(t), 1, 1e-4);
+}
+
+// Rounding is coarser on the slab's far-reaching triangles than on the decal's.
+static void a_decal_in_the_plane_of_a_slab_shows(void **state) {
+    layout_trial *t = *state;
+    begin_mesh(&t->shop);
+    add_cuboid(&t->shop, lk_vec(600, 1, 1));
+    add_instance_at(&t->shop, -300, -1, -0.5);
+    add_floor(&t->shop, 0.5f, 0);
+    assert_near(hidden_area(t), 0, 0);
+}
+
+static void what_stands_under_a_one_sided_roof_shows(void **state) {
+    layout_trial *t = *state;
+    add_floor(&t->shop, 30, 1);
+    for (int i = 0; i < 8; i++) {
+        add_floor(&t->shop, 0.2f, 0.1f * (float)i);
+    }
+    assert_near(hidden_area(t), 0, 0);
+}
+
+static void a_wholly_hidden_mesh_names_an_atlas_of_its_own_group(void **state) {
+    layout_trial *t = *state;
+    add_crates(&t->shop, 3, 40);
+    add_floor(&t->shop, 0.2f, 0.5);
+    t->shop.scene.instances[3].matrix[0][3] = 40.5;
+    t->shop.scene.instances[3].matrix[2][3] = 1;
+    t->options.group_size = 30;
+    assert_near(hidden_area(t), 0.04, 1e-4);
+    assert_int_equal(t->layout.placements[3].atlas, 1);
+}
+
 // A tile of 1 m² inside a closed box of 4 m, which is the second instance.
 static void box_in_a_tile(layout_trial *t) {
     add_floor(&t->shop, 1, 0);
@@ -235,6 +281,10 @@ int main(void) {
         LAYOUT_TEST(the_faces_between_two_crates_are_hidden),
         LAYOUT_TEST(a_face_keeps_its_texels_if_any_instance_shows_it),
         LAYOUT_TEST(the_two_sides_of_a_sheet_both_show),
+        LAYOUT_TEST(only_the_underside_of_a_thin_mat_is_hidden),
+        LAYOUT_TEST(a_decal_in_the_plane_of_a_slab_shows),
+        LAYOUT_TEST(what_stands_under_a_one_sided_roof_shows),
+        LAYOUT_TEST(a_wholly_hidden_mesh_names_an_atlas_of_its_own_group),
         LAYOUT_TEST(a_lamp_inside_a_solid_shows_what_it_lights),
         LAYOUT_TEST(a_double_sided_box_may_be_a_room),
         LAYOUT_TEST(only_what_is_always_there_and_drawn_can_hide_a_face),

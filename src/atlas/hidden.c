@@ -27,7 +27,7 @@ typedef struct search {
     uint32_t *sightings;
 
     lk_world world;
-    uint32_t *suspects;
+    lk_suspect *suspects;
 } search;
 
 static void swell(lk_triangle *triangle, float texel_size) {
@@ -54,7 +54,8 @@ static void prepare_triangles(void *data, size_t begin, size_t end) {
         const lk_charts *charts =
             number == LK_NO_CHART ? NULL : &s->charting->cutouts[number].charts;
         uint32_t chart = charts && charts->count > 0 ? charts->numbers[from.triangle] : LK_NO_CHART;
-        s->suspects[i] = chart == LK_NO_CHART ? LK_NONE : s->first_charts[number] + chart;
+        s->suspects[i] = (lk_suspect){
+            chart == LK_NO_CHART ? LK_NONE : s->first_charts[number] + chart, from.instance};
     }
 }
 
@@ -113,7 +114,7 @@ static bool search_level(search *s, uint32_t lod) {
         return false;
     }
     uint32_t count = s->world.triangle_count;
-    s->suspects = LK_NEW(s->context, &s->world.arena, uint32_t, count);
+    s->suspects = LK_NEW(s->context, &s->world.arena, lk_suspect, count);
     lk_params params = lk_world_params(&s->world);
     return lk_parallel_for(s->context, count, GRAIN, prepare_triangles, s) &&
            lk_device_load_world(s->device, &s->world) &&

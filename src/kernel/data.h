@@ -55,8 +55,8 @@
     X(lk_finished, finished) /* twice for each texel: steps read one copy and write the other */
 
 #define LK_SEARCH_ARRAYS(X)                                                                        \
-    X(uint32_t, suspects)  /* for each triangle: its chart's place in `sightings`, or LK_NONE */   \
-    X(uint32_t, sightings) /* above 0 once a chart is known to show */                             \
+    X(lk_suspect, suspects) /* for each triangle */                                                \
+    X(uint32_t, sightings)  /* above 0 once a chart is known to show */                            \
     X(lk_beacon, beacons)
 
 #define LK_ARRAYS(X)                                                                               \
@@ -117,6 +117,7 @@ typedef enum lk_repair_step {
 // The values that one run of a kernel shares.
 typedef struct lk_params {
     float texel_size;
+    float chart_reach;     // texels from the middle of one within which no other chart lies
     float longest_step;    // metres; no true texel is this wide
     uint32_t traced_count; // the triangles after these are ghosts
     uint32_t beacon_count;

@@ -8,6 +8,7 @@
 
 // In texels.
 #define LK_CLOSED_CRACK 0.02f
+#define LK_SWOLLEN_OVERLAP 0.005f // of two faces that coincided
 #define LK_SEARCH_INSET 0.03f
 #define LK_SEARCH_SPACING 3.0f
 #define LK_CRAMPED 4.0f // a double-sided back that is further off may be the wall of a room
@@ -15,12 +16,28 @@
 enum {
     LK_WALK_STEPS = 4,
     LK_MOST_WALKS = 12,
-    LK_PRESSED_LAYERS = 4,
+    LK_LAST_LOOKS = 32,
     LK_MOST_CROSSINGS = 32,
     LK_MOST_SEARCH_STEPS = 256, // along one side of a triangle
     LK_BEACONS_PER_POINT = 4,
     LK_BEACON_RAYS = 16,
 };
+
+#define LK_PARALLEL_COSINE 0.999f
+
+LK_FUNCTION float lk_crack_at(const lk_data *data, const lk_point *point, float texels) {
+    return texels * data->params.texel_size + 6.0f * point->offset;
+}
+
+// Passes a face that lies in the point's own plane, as a wall does under a decal.
+LK_FUNCTION lk_hit lk_look_out(const lk_data *data, const lk_point *point, lk_ray ray) {
+    lk_hit hit = lk_trace(data, ray);
+    float height = hit.t * lk_dot(ray.direction, point->face);
+    bool is_flush =
+        hit.triangle != LK_NONE && height < lk_crack_at(data, point, LK_SWOLLEN_OVERLAP) &&
+        lk_dot(lk_normalize(lk_area_vector(data, hit.triangle)), point->face) > LK_PARALLEL_COSINE;
+    return is_flush ? lk_trace(data, lk_ray_beyond(ray, hit)) : hit;
+}
 
 // What one random walk from a point says: above 0 that the point is inside something, and -LK_FAR
 // that it surely is not. The fronts of other buried parts are passed by bouncing.
@@ -28,7 +45,7 @@ LK_FUNCTION float lk_walk_verdict(const lk_data *data, lk_point point, uint32_t 
     for (uint32_t step = 0; step < LK_WALK_STEPS; step++) {
         lk_vec3 way = lk_cosine_direction(lk_frame_around(point.face), lk_next_random2(random));
         lk_ray ray = lk_ray_along(point.origin, way, LK_FAR);
-        lk_hit hit = lk_trace(data, ray);
+        lk_hit hit = lk_look_out(data, &point, ray);
         if (hit.triangle == LK_NONE) {
             return -LK_FAR;
         }
@@ -53,26 +70,45 @@ LK_FUNCTION bool lk_is_inside(const lk_data *data, const lk_point *point, uint32
     return verdict >= 1.5f;
 }
 
-// Whether the point lies against a face that looks into the point's own solid, as a floor does
-// under a crate. The two sides of a sheet touch each other too, but both look into the open.
-LK_FUNCTION bool lk_is_pressed(const lk_data *data, const lk_point *point, uint32_t *random) {
-    float crack = LK_CLOSED_CRACK * data->params.texel_size + 6.0f * point->offset;
-    lk_vec3 above = lk_add_scaled(point->origin, point->face, crack);
-    lk_ray down = lk_ray_along(above, lk_scale(point->face, -1.0f), 2.0f * crack);
-    for (uint32_t layer = 0; layer < LK_PRESSED_LAYERS; layer++) {
-        lk_hit hit = lk_trace(data, down);
-        if (hit.triangle == LK_NONE) {
-            return false;
+// Under a wide one-sided roof most walks end on a back, but low rays find the sky or far fronts.
+LK_FUNCTION bool lk_has_a_view(const lk_data *data, const lk_point *point) {
+    lk_frame frame = lk_frame_around(point->face);
+    for (uint32_t i = 0; i < LK_LAST_LOOKS; i++) {
+        lk_vec2 random = lk_sobol(i, point->triangle);
+        lk_vec2 around = lk_circle_point(random.x);
+        lk_vec3 way = lk_normalize(
+            lk_from_frame(frame, around.x, around.y, 0.002f + 0.5f * lk_square(random.y)));
+        lk_hit hit = lk_look_out(data, point, lk_ray_along(point->origin, way, LK_FAR));
+        if (hit.triangle == LK_NONE ||
+            (!hit.back && hit.t > LK_CRAMPED * data->params.texel_size)) {
+            return true;
         }
-        if (hit.back) {
-            lk_point other = lk_point_on(data, hit.triangle, hit.u, hit.v);
-            other.origin =
-                lk_add_scaled(above, down.direction, lk_max(hit.t, crack) + 2.0f * point->offset);
-            return lk_dot(other.face, point->face) < -0.999f && lk_is_inside(data, &other, random);
-        }
-        down = lk_ray_beyond(down, hit);
     }
     return false;
+}
+
+// Whether the point lies against a face that looks into the point's own solid, as a floor does
+// under a crate. The underside of a mat looks into a solid too, but that is the floor's: the mat's
+// top is told by being of the same object, or by the floor's top lying in the same place.
+LK_FUNCTION bool lk_is_pressed(const lk_data *data, const lk_point *point, uint32_t *random) {
+    float crack = lk_crack_at(data, point, LK_CLOSED_CRACK);
+    lk_vec3 above = lk_add_scaled(point->origin, point->face, crack);
+    lk_ray down = lk_ray_along(above, lk_scale(point->face, -1.0f),
+                               crack + lk_crack_at(data, point, LK_SWOLLEN_OVERLAP));
+    lk_hit hit = lk_trace(data, down);
+    if (hit.triangle != LK_NONE && !hit.back) {
+        hit = lk_trace(data, lk_ray_beyond(down, hit));
+    }
+    if (hit.triangle == LK_NONE || !hit.back ||
+        (hit.t > crack &&
+         data->suspects[hit.triangle].instance == data->suspects[point->triangle].instance)) {
+        return false;
+    }
+    lk_point other = lk_point_on(data, hit.triangle, hit.u, hit.v);
+    other.origin =
+        lk_add_scaled(above, down.direction, lk_max(hit.t, crack) + 2.0f * point->offset);
+    return lk_dot(other.face, point->face) < -LK_PARALLEL_COSINE &&
+           lk_is_inside(data, &other, random);
 }
 
 LK_FUNCTION void lk_kernel_vet_beacon(const lk_data *data, uint32_t index) {
@@ -171,12 +207,13 @@ LK_FUNCTION bool lk_triangle_shows(const lk_data *data, uint32_t triangle) {
             return true;
         }
     }
-    return false;
+    lk_point point = lk_point_on(data, triangle, middle.x, middle.y);
+    return !lk_is_pressed(data, &point, &random) && lk_has_a_view(data, &point);
 }
 
 // Skipping a chart that is known to show saves time, and cannot change the result.
 LK_FUNCTION void lk_kernel_search(const lk_data *data, uint32_t triangle) {
-    uint32_t chart = data->suspects[triangle];
+    uint32_t chart = data->suspects[triangle].chart;
     if (chart != LK_NONE && data->sightings[chart] == 0 && lk_triangle_shows(data, triangle)) {
         lk_atomic_add(&data->sightings[chart], 1u);
     }

@@ -96,4 +96,11 @@ typedef struct lk_beacon {
 } lk_beacon;
 LK_CHECK_SIZE(lk_beacon, 20);
 
+// A triangle in the search for hidden charts.
+typedef struct lk_suspect {
+    uint32_t chart; // its place in `sightings`, or LK_NONE
+    uint32_t instance;
+} lk_suspect;
+LK_CHECK_SIZE(lk_suspect, 8);
+
 #endif
