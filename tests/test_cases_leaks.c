@@ -108,6 +108,20 @@ static void stitching_carries_no_light_under_a_wall(stage *s) {
     expect_even(s, inner_floor, 0, DARK);
 }
 
+// Each hut stands on two tiles, whose seam runs beside its wall: outside at first, then inside.
+static void stitching_carries_no_light_past_a_wall_beside_the_seam(stage *s) {
+    const float seams[] = {0.16f, 0.07f, 0.035f, -0.035f, -0.08f};
+    lk_material_id grey = add_grey(s, 0.6f);
+    for (int i = 0; i < 5; i++) {
+        float z = 0.9f * (float)(i - 2);
+        add_box(s, (box){{-0.6f, -0.1f, z - 0.3f}, {0, 0.5f, z + 0.3f}, true}, grey);
+        add_quad(s, level_quad(lk_vec((seams[i] - 0.6f) / 2, 0, z), seams[i] + 0.6f, 0.6f), grey);
+        add_quad(s, level_quad(lk_vec(seams[i] + 0.3f, 0, z), 0.6f, 0.6f), grey);
+        expect_even(s, level_quad(lk_vec(-0.3f, 0, z), 0.59f, 0.59f), 0, DARK);
+    }
+    add_daylight(s, 15, 120);
+}
+
 static void a_decal_opens_no_hole_in_its_wall(stage *s) {
     const box room = {.low = {-0.7f, 0, -0.6f}, .high = {0.7f, 1.1f, 0.6f}, .inward = true};
     lk_material_desc stain = {
@@ -139,6 +153,7 @@ int main(void) {
         CASE(a_sunk_wall_has_no_dark_foot),
         CASE(a_sunk_double_sided_wall_has_no_dark_foot),
         CASE(stitching_carries_no_light_under_a_wall),
+        CASE(stitching_carries_no_light_past_a_wall_beside_the_seam),
         CASE(a_decal_opens_no_hole_in_its_wall),
         CASE(sunlight_does_not_creep_under_a_thin_fence),
     };

@@ -13,6 +13,75 @@ static void hard_edges_stay_hard(stage *s) {
     }
 }
 
+static void set_quad_corners(lk_vec3 corners[6], quad q) {
+    static const float places[6][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
+    for (int i = 0; i < 6; i++) {
+        corners[i] = point_on(q, places[i][0], places[i][1]);
+    }
+}
+
+static void a_floor_of_slivers_is_lit_along_its_length(stage *s) {
+    enum {
+        STRIPS = 1000
+    };
+    const lk_vec3 lamp = {0.2f, 1.5f, 0.1f};
+    const float width = 4e-4f;
+    static lk_vec3 corners[STRIPS][6];
+    for (int i = 0; i < STRIPS; i++) {
+        set_quad_corners(corners[i], level_quad(lk_vec(width * (float)i, 0, 0), width, 4));
+    }
+    add_shape(s, add_mesh(s, (lk_primitive_desc){.vertex_count = 6 * STRIPS,
+                                                 .positions = (const float *)corners}));
+    add_lamp(s, lamp, 10);
+    for (int i = -3; i <= 3; i++) {
+        lk_vec3 point = lk_vec(0.2f, 0, 0.5f * (float)i);
+        expect_level(s, point, lk_splat(10 * level_lux_from_lamp(lamp, point)), 0.03f);
+    }
+}
+
+static const float PLEAT_WIDTH = 0.17f;
+
+static lk_vec3 on_curtain(float x, float z) {
+    return lk_vec(x, 0.04f * sinf(2 * LK_PI * x / PLEAT_WIDTH), z);
+}
+
+static lk_vec3 curtain_normal(float x) {
+    lk_vec3 along = lk_sub(on_curtain(x + 1e-3f, 0), on_curtain(x - 1e-3f, 0));
+    return lk_normalize(lk_vec(-along.y, along.x, 0));
+}
+
+// A pleat parts sun from shade as a wall does, but has no room behind it to keep dark. It is under
+// two texels wide, so its sunny side may be blurred with its shaded one, but not replaced by it.
+static void pleats_keep_their_sunny_sides(stage *s) {
+    enum {
+        STRIPS = 300
+    };
+    const lk_vec3 towards_sun = lk_normalize(lk_vec(-0.82f, 0.57f, 0));
+    static lk_vec3 corners[STRIPS][6];
+    static lk_vec3 normals[STRIPS][6];
+    for (int i = 0; i < STRIPS; i++) {
+        lk_vec3 from = on_curtain(0.004f * (float)i, 0);
+        lk_vec3 to = on_curtain(0.004f * (float)(i + 1), 0);
+        set_quad_corners(corners[i], (quad){from, lk_vec(0, 0, 0.5f), lk_sub(to, from)});
+        for (int j = 0; j < 6; j++) {
+            normals[i][j] = curtain_normal(corners[i][j].x);
+        }
+    }
+    lk_material_id cloth = add_material(s, (lk_material_desc){.double_sided = true});
+    add_shape(s, add_mesh(s, (lk_primitive_desc){.vertex_count = 6 * STRIPS,
+                                                 .positions = (const float *)corners,
+                                                 .normals = (const float *)normals,
+                                                 .material = cloth}));
+    add_sun(s, towards_sun, 1, 0);
+    // An even blur of both sides would lose 57 %.
+    s->mean_within = 0.57f;
+    for (int pleat = 1; pleat < 7; pleat++) {
+        float x = ((float)pleat + 0.17f) * PLEAT_WIDTH;
+        float lux = lk_dot(curtain_normal(x), towards_sun);
+        expect(s, on_curtain(x, 0.25f), curtain_normal(x), lk_splat(lux), 0.75f * lux);
+    }
+}
+
 static lk_vec3 random_vector(uint64_t *seed) {
     float x = (float)next_random(seed);
     float y = (float)next_random(seed);
@@ -238,6 +307,8 @@ static void shadows_of_one_sided_slats_have_no_speckles(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(hard_edges_stay_hard),
+        CASE(a_floor_of_slivers_is_lit_along_its_length),
+        CASE(pleats_keep_their_sunny_sides),
         CASE(degenerate_faces_do_no_harm),
         CASE(a_coarse_smooth_sphere_shades_smoothly),
         CASE(a_lamp_against_the_wall_lights_a_sphere_evenly),

@@ -57,7 +57,7 @@ static void stitch_world(lk_context *context, const lk_world *world, const uint8
 
 static void stitch(tiled_floor *f, bool all_touched) {
     uint8_t touched[2 * ATLAS_SIZE * ATLAS_SIZE];
-    memset(touched, all_touched, sizeof touched);
+    memset(touched, all_touched ? LK_TEXEL_TOUCHED | LK_TEXEL_PARTED : 0, sizeof touched);
     stitch_world(&(lk_context){0}, &f->world, touched, &f->lightmaps);
 }
 

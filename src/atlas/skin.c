@@ -8,9 +8,10 @@
 static const double SMOOTH_SHADING = 0.99;
 static const double SHARPEST_FOLD = 0.1;
 
-// Facets narrower than a texel, as on a moulding, join up to 20 degrees. They could not show the
-// step, and a chart for each would be mostly gutter.
+// Facets narrower than a texel, as on a moulding, join up to 20 degrees, and those under half a
+// texel up to 45. They could not show the step, and a chart for each would be mostly gutter.
 static const double SMOOTH_WHEN_NARROW = 0.94;
+static const double SMOOTH_WHEN_TINY = 0.7;
 
 // A triangle has no area if its height is below both of these.
 static const double THIN_BY_LENGTH = 1e-5;
@@ -117,7 +118,9 @@ static bool shaded_alike(const builder *b, uint32_t edge, uint32_t other) {
                   lk_xyz_dot(shading_normal(b, lk_next_corner(edge)), shading_normal(b, other)));
     double width = 2 * lk_greater(skin->areas[edge / 3], skin->areas[other / 3]) /
                    lk_xyz_length(lk_edge_vector(skin, edge));
-    return cosine >= (width < 1 ? SMOOTH_WHEN_NARROW : SMOOTH_SHADING);
+    return cosine >= (width < 0.5 ? SMOOTH_WHEN_TINY
+                      : width < 1 ? SMOOTH_WHEN_NARROW
+                                  : SMOOTH_SHADING);
 }
 
 static bool share_authored_uv(const lk_skin *skin, uint32_t a, uint32_t b) {

@@ -26,7 +26,7 @@ typedef struct lk_job {
     lk_solve_options solving;
     lk_coverage coverage;
     lk_lightmaps light;
-    uint8_t *touched;
+    uint8_t *texel_flags;
 } lk_job;
 
 // Runs a stage within `span` of the progress, and adds its time to the report.

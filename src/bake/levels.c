@@ -41,7 +41,7 @@ static bool find_texels(lk_job *job) {
 
 static bool solve(lk_job *job, lk_solve_report *report) {
     bool solved = lk_solve(job->context, job->studio.device, &job->bake->scene, &job->studio.world,
-                           &job->coverage, &job->solving, &job->light, &job->touched, report);
+                           &job->coverage, &job->solving, &job->light, &job->texel_flags, report);
     lk_arena_free(&job->coverage.arena);
     return solved;
 }
@@ -112,7 +112,7 @@ static bool fill_and_stitch(lk_job *job) {
     bool filled = lk_fill_gutters(context, world, &job->light);
     context->span = lk_subspan(whole, 0.3, 1);
     return filled &&
-           lk_stitch_seams(context, job->studio.device, world, job->touched, &job->light) &&
+           lk_stitch_seams(context, job->studio.device, world, job->texel_flags, &job->light) &&
            keep_light(job);
 }
 

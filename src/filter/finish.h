@@ -8,10 +8,10 @@
 bool lk_fill_gutters(lk_context *context, const lk_world *world, lk_lightmaps *lightmaps);
 
 // Makes bilinear look-ups agree on both sides of each seam where the surface is smooth, within and
-// between objects. `touched` has one byte for each pixel, set where other geometry meets the texel:
-// a wall may stand on the seam there, and then the two sides must keep their own light.
+// between objects. `texel_flags` has the survey's for each pixel: where other geometry meets a
+// texel, a wall may stand on the seam, and then the two sides must keep their own light.
 // `device` has the world loaded.
 bool lk_stitch_seams(lk_context *context, lk_device *device, const lk_world *world,
-                     const uint8_t *touched, lk_lightmaps *lightmaps);
+                     const uint8_t *texel_flags, lk_lightmaps *lightmaps);
 
 #endif

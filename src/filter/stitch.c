@@ -14,9 +14,8 @@ enum {
     GROUPS_PER_JOB = 16,
 };
 
-static const float GUTTER_STIFFNESS = 0.1f;
-static const float WALL_RATIO =
-    1.5f;                          // between the sides, above which a wall on the seam parts them
+static const float GUTTER_STIFFNESS = 0.02f;
+static const float WALL_RATIO = 1.5f; // between the sides, above which a wall parts them
 static const float LEAK_RATIO = 4; // among the pixels of a sample, above which a wall may be near
 static const float SHADOW_RATIO = 1.35f; // within a look-up, above which a shadow's edge is near
 static const float EDGE_RATIO = 3;       // between the sides, above which one runs along the seam
@@ -36,16 +35,22 @@ enum {
     NEAR_SHADOW = 2, // it must stay within the range around it
 };
 
+enum {
+    // The surface goes on behind a wall here. Other geometry that merely touches it lets no light
+    // through.
+    GOES_BEHIND_WALL = LK_TEXEL_ENCLOSED | LK_TEXEL_MOVED | LK_TEXEL_PARTED,
+};
+
 // One bilinear look-up, and the range of its four pixels.
 typedef struct reading {
     float light, lowest, highest; // brightness
-    bool touched;
+    uint8_t flags;                // that any of their texels has
 } reading;
 
 typedef struct stitcher {
     lk_context *context;
     const lk_world *world;
-    const uint8_t *touched;
+    const uint8_t *texel_flags;
     const float *coverage;
     lk_vec3 *pixels;
     lk_arena scratch;
@@ -98,7 +103,7 @@ static reading read_taps(const stitcher *s, const uint32_t *pixels, const float 
         r.light += light * weights[tap];
         r.lowest = lk_min(r.lowest, light);
         r.highest = lk_max(r.highest, light);
-        r.touched = r.touched || s->touched[pixels[tap]];
+        r.flags |= s->texel_flags[pixels[tap]];
     }
     return r;
 }
@@ -130,15 +135,16 @@ static void add_sample(const stitcher *s, lk_seam_system *e, uint8_t *cautions, 
     find_taps(s->world, &seam->sides[1], t, pixels + 4, next->weights + 4);
     reading here = read_taps(s, pixels, next->weights);
     reading there = read_taps(s, pixels + 4, next->weights + 4);
-    bool touched = here.touched || there.touched;
-    bool walled = touched && s->walls.stands[s->walls.firsts[number] + index];
+    uint8_t flags = here.flags | there.flags;
+    bool walled = flags != 0 && s->walls.stands[s->walls.firsts[number] + index];
     if (walled && differ_by(WALL_RATIO, here.light, there.light)) {
         return;
     }
     float lowest = lk_min(here.lowest, there.lowest);
     float highest = lk_max(here.highest, there.highest);
-    uint8_t caution = (touched && differ_by(LEAK_RATIO, lowest, highest) ? NEAR_WALL : 0) |
-                      (is_at_shadow(s->world, seam, here, there) ? NEAR_SHADOW : 0);
+    uint8_t caution =
+        ((flags & GOES_BEHIND_WALL) && differ_by(LEAK_RATIO, lowest, highest) ? NEAR_WALL : 0) |
+        (is_at_shadow(s->world, seam, here, there) ? NEAR_SHADOW : 0);
     for (int tap = 0; tap < LK_SEAM_TAPS; tap++) {
         next->taps[tap] = unknown_for(s, e, pixels[tap]);
         next->weights[tap] *= tap < 4 ? 1.0f : -1.0f;
@@ -250,10 +256,10 @@ static bool group_seams(stitcher *s) {
 }
 
 bool lk_stitch_seams(lk_context *context, lk_device *device, const lk_world *world,
-                     const uint8_t *touched, lk_lightmaps *lightmaps) {
+                     const uint8_t *texel_flags, lk_lightmaps *lightmaps) {
     stitcher s = {.context = context,
                   .world = world,
-                  .touched = touched,
+                  .texel_flags = texel_flags,
                   .coverage = lightmaps->coverage,
                   .pixels = (lk_vec3 *)lightmaps->pixels};
     s.slots = LK_NEW(context, &s.scratch, uint32_t, world->pixel_count);

@@ -35,8 +35,14 @@ LK_FUNCTION void lk_pull_inside(const lk_data *data, lk_point *point, float twic
     lk_vec3 spare = lk_upper(lk_sub(weights, least), lk_splat(0.0f));
     float room = 1.0f - least.x - least.y - least.z;
     float stretch = room / lk_max(spare.x + spare.y + spare.z, 1e-20f);
-    point->u = least.y + spare.y * stretch;
-    point->v = least.z + spare.z * stretch;
+    float du = least.y + spare.y * stretch - point->u;
+    float dv = least.z + spare.z * stretch - point->v;
+    // The only room in a sliver is at its wide end, which may lie in quite another light.
+    float furthest = 0.1f * data->params.texel_size + 4.0f * margin;
+    float distance = lk_length(lk_add_scaled(lk_scale(sides[2], du), sides[1], dv));
+    float share = furthest / lk_max(distance, furthest);
+    point->u += share * du;
+    point->v += share * dv;
 }
 
 // The first term bounds the rounding of the triangle's plane; the second clears doubled faces.

@@ -17,7 +17,7 @@ LK_FUNCTION void lk_kernel_combine(const lk_data *data, uint32_t index) {
     lk_vec3 smooth = filtered ? data->denoised[index].light : data->gathered[index].light;
     bool enclosed = data->texels[index].flags & LK_TEXEL_ENCLOSED;
     lk_finished finished = {lk_add(direct, smooth), lk_brightness(smooth),
-                            enclosed ? LK_STANDING_DOUBTFUL : LK_STANDING_OPEN, 0};
+                            enclosed ? LK_STANDING_DOUBTFUL : LK_STANDING_OPEN, 0, 0};
     data->finished[index] = finished;
 }
 
@@ -25,8 +25,8 @@ LK_FUNCTION lk_finished lk_before_repair(const lk_data *data, uint32_t index) {
     return data->finished[(size_t)data->params.copy * data->params.texel_count + index];
 }
 
-LK_FUNCTION lk_finished lk_no_mean(uint16_t standing) {
-    lk_finished mean = {{0.0f, 0.0f, 0.0f}, 0.0f, standing, 0};
+LK_FUNCTION lk_finished lk_no_mean(uint8_t standing) {
+    lk_finished mean = {{0.0f, 0.0f, 0.0f}, 0.0f, standing, 0, 0};
     return mean;
 }
 
@@ -113,7 +113,7 @@ LK_FUNCTION lk_hit lk_wall_between(const lk_data *data, uint32_t a, uint32_t b) 
     lk_hit hit = lk_trace(data, lk_ray_between(data->nodes[a].position, data->nodes[b].position));
     if (hit.triangle != LK_NONE &&
         ((lk_material_of(data, hit.triangle)->flags & (LK_MATERIAL_MASKED | LK_MATERIAL_SHEER)) ||
-         lk_anchors_connected(data, a, b))) {
+         lk_is_own_fold(data, hit, data->texels[a].pixel) || lk_anchors_connected(data, a, b))) {
         hit.triangle = LK_NONE;
     }
     return hit;
@@ -226,17 +226,22 @@ LK_FUNCTION lk_finished lk_repair_leak(const lk_data *data, uint32_t index, lk_f
         lk_parting parting = room ? LK_PARTED
                                   : lk_parting_of(data, own_is_dark ? index : around[i],
                                                   own_is_dark ? around[i] : index, far_apart);
+        own.is_parted |= lk_dark_side_wins(parting);
         if (own_is_dark && parting == LK_DARK_HIDDEN) {
             lk_add_to_mean(&brighter, &brighter_count, other);
         } else if (!own_is_dark && lk_dark_side_wins(parting)) {
             lk_add_to_mean(&darker, &darker_count, other);
         }
     }
+    darker.is_parted = brighter.is_parted = own.is_parted;
     if (darker_count > 0.0f) {
         return darker;
     }
-    return brighter_count > 0.0f && !lk_shields_darkness(data, index, around, brighter) ? brighter
-                                                                                        : own;
+    if (brighter_count > 0.0f && !lk_shields_darkness(data, index, around, brighter)) {
+        return brighter;
+    }
+    own.is_parted |= brighter_count > 0.0f;
+    return own;
 }
 
 LK_FUNCTION void lk_kernel_repair(const lk_data *data, uint32_t index) {

@@ -99,7 +99,7 @@ LK_FUNCTION bool lk_escape(const lk_data *data, lk_point *point, uint32_t seed) 
 
 // A point of a site's triangle, within the texel, that a wall parts from the anchor.
 LK_FUNCTION bool lk_find_far_side(const lk_data *data, const lk_point *anchor, lk_site site,
-                                  lk_point *far) {
+                                  uint32_t pixel, lk_point *far) {
     for (uint32_t corner = 0; corner < 4; corner++) {
         lk_site goal =
             lk_site_towards(data, site, (float)(corner & 1) - 0.5f, (float)(corner >> 1) - 0.5f);
@@ -110,7 +110,9 @@ LK_FUNCTION bool lk_find_far_side(const lk_data *data, const lk_point *anchor, l
                              (du + dv) / lk_max(1.0f - site.u - site.v, 1e-9f));
         float share = 0.95f / lk_max(speed, 1.0f);
         *far = lk_point_on(data, site.triangle, site.u + share * du, site.v + share * dv);
-        if (!lk_connected(data, anchor->origin, anchor->face, far->origin, far->face)) {
+        if (!lk_connected(data, anchor->origin, anchor->face, far->origin, far->face) &&
+            !lk_is_own_fold(data, lk_trace(data, lk_ray_between(anchor->origin, far->origin)),
+                            pixel)) {
             return true;
         }
     }
@@ -138,18 +140,20 @@ LK_FUNCTION bool lk_far_side_wins(const lk_data *data, const lk_point *anchor, c
     return 8.0f * lights[1] < lights[0];
 }
 
-// A texel can hold the light of only one side of a wall that crosses it.
-LK_FUNCTION void lk_choose_side(const lk_data *data, lk_texel texel, uint32_t anchor_site,
+// A texel can hold the light of only one side of a wall that crosses it. Returns whether there
+// are two in the open.
+LK_FUNCTION bool lk_choose_side(const lk_data *data, lk_texel texel, uint32_t anchor_site,
                                 lk_point *anchor, uint32_t seed) {
     LK_GLOBAL lk_site *sites = data->sites + texel.first_site;
     lk_point far;
     uint32_t site = anchor_site;
-    while (site < texel.site_count && !lk_find_far_side(data, anchor, sites[site], &far)) {
+    while (site < texel.site_count &&
+           !lk_find_far_side(data, anchor, sites[site], texel.pixel, &far)) {
         site++;
     }
     if (site == texel.site_count ||
         lk_enclosure(data, far.origin, far.face, seed, LK_PATIENCE_NEAR_WALLS)) {
-        return;
+        return false;
     }
     if (lk_far_side_wins(data, anchor, &far, seed)) {
         lk_site moved = {far.triangle, far.u, far.v, sites[site].area};
@@ -157,6 +161,7 @@ LK_FUNCTION void lk_choose_side(const lk_data *data, lk_texel texel, uint32_t an
         sites[anchor_site] = moved;
         *anchor = far;
     }
+    return true;
 }
 
 // Puts the anchor's site first, drops sites that are parted from it, and returns the mean normal.
@@ -223,8 +228,10 @@ LK_FUNCTION void lk_kernel_survey(const lk_data *data, uint32_t index) {
     if (enclosure && lk_escape(data, &anchor, seed)) {
         flags |= LK_TEXEL_TOUCHED | LK_TEXEL_MOVED;
         enclosure &= LK_TEXEL_ROOMY;
-    } else if (!enclosure && flags && data->params.chooses_sides) {
-        lk_choose_side(data, texel, anchor_site, &anchor, seed);
+    } else if (!enclosure && flags &&
+               (!data->params.chooses_sides ||
+                lk_choose_side(data, texel, anchor_site, &anchor, seed))) {
+        flags |= LK_TEXEL_PARTED;
     }
     texel.flags = (uint16_t)(flags | enclosure);
     lk_vec3 normal = lk_keep_sites(data, &texel, anchor_site, &anchor);

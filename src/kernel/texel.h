@@ -103,6 +103,21 @@ LK_FUNCTION uint32_t lk_pixel_at(const lk_data *data, uint32_t triangle, float u
     return page.first_pixel + row * page.width + column;
 }
 
+// Whether a hit is on a fold of the surface that a pixel lies on, as in a curtain. Light goes round
+// that as the texels do, so it is no wall.
+LK_FUNCTION bool lk_is_own_fold(const lk_data *data, lk_hit hit, uint32_t pixel) {
+    if (hit.triangle == LK_NONE || !lk_is_mapped(&data->surfaces[hit.triangle])) {
+        return false;
+    }
+    lk_page page = data->pages[data->surfaces[hit.triangle].atlas];
+    uint32_t place = pixel - page.first_pixel;
+    uint32_t row = place / page.width;
+    lk_vec2 point = lk_atlas_point_at(data, hit.triangle, hit.u, hit.v);
+    return row < page.height &&
+           fabsf((float)(place % page.width) + 0.5f - point.x) < data->params.chart_reach &&
+           fabsf((float)row + 0.5f - point.y) < data->params.chart_reach;
+}
+
 // The eight texels `step` away from one, or LK_NONE; entries i and 7 - i are opposite. Up to a step
 // of the world's gap, they are within the chart.
 LK_FUNCTION void lk_texels_at_step(const lk_data *data, uint32_t index, uint32_t step,

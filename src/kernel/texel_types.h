@@ -20,6 +20,7 @@ enum {
     LK_TEXEL_ENCLOSED = 2, // it sees back faces nearly everywhere: buried, unless light reaches it
     LK_TEXEL_ROOMY = 4,    // enclosed, but by distant double-sided faces: perhaps a room
     LK_TEXEL_MOVED = 8,    // it was enclosed, and its site now lies just outside
+    LK_TEXEL_PARTED = 16,  // a wall parts it, or it and a neighbour, into sides that can be seen
 };
 
 // A point that stands for part of a texel: the centroid of what one triangle covers of it.
@@ -119,7 +120,8 @@ typedef enum lk_standing {
 typedef struct lk_finished {
     lk_vec3 light;
     float smooth;      // the brightness of the part that is not direct
-    uint16_t standing; // lk_standing
+    uint8_t standing;  // lk_standing
+    uint8_t is_parted; // from a neighbour, by a wall that must keep light out
     uint16_t outlook;  // lk_pack_outlook, or 0
 } lk_finished;
 LK_CHECK_SIZE(lk_finished, 20);

@@ -29,7 +29,7 @@ typedef struct blender {
     _Atomic uint64_t buried; // in 256ths, since parts share texels
 
     lk_lightmaps *lightmaps;
-    uint8_t *touched;
+    uint8_t *texel_flags;
 } blender;
 
 static bool is_buried(lk_texel texel, lk_finished finished) {
@@ -50,7 +50,7 @@ static void blend_members(void *data, size_t begin, size_t end) {
         sum->light = lk_add_scaled(sum->light, finished.light, member.weight);
         // The survey gives the same answer in every part.
         sum->area = solved.area;
-        whole->flags = solved.flags;
+        whole->flags |= (uint16_t)(solved.flags | (finished.is_parted ? LK_TEXEL_PARTED : 0));
         buried += is_buried(solved, finished) ? (uint64_t)lroundf(256 * member.weight) : 0;
     }
     atomic_fetch_add(&b->buried, buried);
@@ -122,7 +122,7 @@ static void paint_texels(void *data, size_t begin, size_t end) {
         }
         memcpy(&b->lightmaps->pixels[3 * (size_t)texel.pixel], &sum.light, sizeof sum.light);
         b->lightmaps->coverage[texel.pixel] = lk_min(sum.area, 1);
-        b->touched[texel.pixel] = texel.flags != 0;
+        b->texel_flags[texel.pixel] = (uint8_t)texel.flags;
     }
 }
 
@@ -132,13 +132,13 @@ static bool paint_lightmaps(blender *b) {
     lk_arena *arena = &b->lightmaps->arena;
     b->lightmaps->pixels = LK_NEW(context, arena, float, 3 * count);
     b->lightmaps->coverage = LK_NEW(context, arena, float, count);
-    b->touched = LK_NEW(context, arena, uint8_t, count);
+    b->texel_flags = LK_NEW(context, arena, uint8_t, count);
     return lk_parallel_for(context, b->coverage->texel_count, GRAIN, paint_texels, b);
 }
 
 bool lk_solve(lk_context *context, lk_device *device, const lk_scene_data *scene,
               const lk_world *world, lk_coverage *coverage, const lk_solve_options *options,
-              lk_lightmaps *lightmaps, uint8_t **touched, lk_solve_report *report) {
+              lk_lightmaps *lightmaps, uint8_t **texel_flags, lk_solve_report *report) {
     *report = (lk_solve_report){0};
     blender b = {
         .base = {.context = context, .device = device, .world = world},
@@ -157,7 +157,7 @@ bool lk_solve(lk_context *context, lk_device *device, const lk_scene_data *scene
     lk_release(&coverage->arena, coverage->sites);
     coverage->sites = NULL;
     done = done && paint_lightmaps(&b);
-    *touched = b.touched;
+    *texel_flags = b.texel_flags;
     report->buried_texels = (uint32_t)(atomic_load(&b.buried) / 256);
     lk_arena_free(&b.base.arena);
     return done;

@@ -20,11 +20,11 @@ typedef struct lk_solve_report {
     double samples; // of smooth light, for the mean texel
 } lk_solve_report;
 
-// Lights the covered pixels of `lightmaps`, whose arrays it allocates, and gives the `touched`
-// bytes that stitching needs from the same arena. `device` has the world loaded. The coverage's
-// sites are released.
+// Lights the covered pixels of `lightmaps`, whose arrays it allocates, and gives each pixel's
+// LK_TEXEL flags from the same arena. `device` has the world loaded. The coverage's sites are
+// released.
 bool lk_solve(lk_context *context, lk_device *device, const lk_scene_data *scene,
               const lk_world *world, lk_coverage *coverage, const lk_solve_options *options,
-              lk_lightmaps *lightmaps, uint8_t **touched, lk_solve_report *report);
+              lk_lightmaps *lightmaps, uint8_t **texel_flags, lk_solve_report *report);
 
 #endif

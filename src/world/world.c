@@ -259,6 +259,7 @@ bool lk_build_world(lk_context *context, const lk_scene_data *scene, const lk_la
 
 lk_params lk_world_params(const lk_world *world) {
     return (lk_params){.texel_size = world->texel_size,
+                       .chart_reach = lk_min((float)world->gap, 2) + 0.5f,
                        .longest_step = 4 * world->coarseness * world->texel_size,
                        .traced_count = lk_traced_count(world)};
 }
