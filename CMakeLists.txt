@@ -22,7 +22,8 @@ find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
-add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
+                    $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>
                     -ffp-contract=off -fno-math-errno -fno-trapping-math)
 if(LUXKILN_WERROR)
   add_compile_options(-Werror)

@@ -7,7 +7,7 @@ sources() {
     find . \( -path './build*' -o -name node_modules -o -name '.?*' \) -prune -o -name "$1" -print
 }
 
-sources '*.[ch]' | xargs clang-format --dry-run --Werror
+{ sources '*.[ch]' && sources '*.cpp'; } | xargs clang-format --dry-run --Werror
 sources '*.py' | xargs -r build/venv/bin/ruff check
 sources '*.py' | xargs -r build/venv/bin/ruff format --check
 sources '*.py' | sed '/^\.\/tests\//d' | xargs -r build/venv/bin/mypy --strict
