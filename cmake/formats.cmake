@@ -11,7 +11,3 @@ pkg_check_modules(DRACO REQUIRED IMPORTED_TARGET draco)
 find_package(meshoptimizer REQUIRED)
 target_sources(luxkiln PRIVATE ${PROJECT_SOURCE_DIR}/src/import/draco_glue.cpp)
 target_link_libraries(luxkiln PUBLIC PkgConfig::WEBP PkgConfig::DRACO meshoptimizer::meshoptimizer)
-
-get_target_property(options luxkiln COMPILE_OPTIONS)
-list(TRANSFORM options REPLACE "^-Wstrict-prototypes$" "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes>")
-set_target_properties(luxkiln PROPERTIES COMPILE_OPTIONS "${options}")

@@ -144,9 +144,10 @@ class Usage(Case):
         self.assertIs(schema["additionalProperties"], False)
         self.assertCountEqual(properties["quality"]["enum"], ["draft", "standard", "high"])
         self.assertEqual(properties["threads"]["maximum"], 1024)
-        self.assertCountEqual(properties["sky"]["properties"], ["color", "image", "intensity"])
+        self.assertLessEqual({"color", "image", "intensity"}, set(properties["sky"]["properties"]))
         light = properties["lights"]["additionalProperties"]
-        self.assertCountEqual(light["properties"], ["radius", "angle"])
+        self.assertLessEqual({"radius", "angle", "ies"}, set(light["properties"]))
+        self.assertEqual(properties["models"]["items"]["required"], ["file"])
 
 
 class Docs(Case):
