@@ -1,4 +1,5 @@
-#include "base/files.h"
+#include "base/mappings.h"
+#include "base/pieces.h"
 #include "support/documents.h"
 #include "support/workdir.h"
 
@@ -131,6 +132,33 @@ static void an_import_error_starts_with_the_path(void **state) {
     lk_gltf_free(&gltf);
 }
 
+static void a_mapped_file_can_rest_and_must_not_change(void **state) {
+    (void)state;
+    lk_context context = {0};
+    lk_arena arena = {0};
+    lk_piece piece = {.is_mapped = true};
+    lk_bytes joined;
+    assert_true(lk_write_file(&context, "large", (lk_bytes){(uint8_t *)"contents", 8}));
+    assert_true(lk_map_file(&context, &arena, "large", 1, &piece.bytes));
+    assert_true(lk_is_mapped(&arena, piece.bytes.data + 7));
+    assert_true(
+        lk_join_pieces(&context, &arena, (lk_pieces){(lk_piece[]){piece, piece}, 2}, &joined));
+    assert_memory_equal(joined.data, "contentscontents", 16);
+    assert_false(lk_is_mapped(&arena, joined.data));
+    assert_true(lk_check_mappings(&context, &arena));
+    assert_int_equal(truncate("large", 2), 0);
+    assert_false(lk_check_mappings(&context, &arena));
+    assert_string_equal(context.error.message, "large has changed since it was loaded");
+    lk_arena_free(&arena);
+}
+
+static void text_is_made_printable(void **state) {
+    (void)state;
+    char text[] = "a\x1b\xc2\x9b\x9b\xe0\x80\x9b|\xc3\xa9\xe2\x9b\x84|\xe2\x9b";
+    lk_make_printable(text);
+    assert_string_equal(text, "a       |\xc3\xa9\xe2\x9b\x84|  ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(writing_replaces_the_file_and_nothing_else),
@@ -138,6 +166,8 @@ int main(void) {
         cmocka_unit_test(paths_start_beside_a_file),
         cmocka_unit_test(a_gltf_file_finds_its_buffers),
         cmocka_unit_test(an_import_error_starts_with_the_path),
+        cmocka_unit_test(a_mapped_file_can_rest_and_must_not_change),
+        cmocka_unit_test(text_is_made_printable),
     };
     return cmocka_run_group_tests(tests, enter_empty_folder, leave_and_remove_folder);
 }
