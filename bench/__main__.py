@@ -7,6 +7,7 @@ parts:
   scale   the town ten times over
   uvs     texels and time beside xatlas, and a mesh of a million triangles
   seams   steps in light across seams, and --adaptive-density
+  loading a million triangles of glTF, and 100 textures of 4096²
   gpu     traversal and whole bakes, where there is a GPU
 only on request:
   curve   measure the missing or stale points of bench/cycles_errors.json; takes hours, resumes
@@ -21,13 +22,13 @@ import argparse
 import sys
 from collections.abc import Iterator
 
-from . import atlas, limits, race, results
+from . import atlas, limits, loading, race, results
 from .paths import SHARED, WORK, YARDSTICK
 from .programs import PYTHON, BenchError, run
 from .results import Result
 from .scenes import HELD_OUT_SCENES, SHARED_SCENES
 
-USUAL_PARTS = ("race", "budget", "lights", "scale", "uvs", "seams", "gpu")
+USUAL_PARTS = ("race", "budget", "lights", "scale", "uvs", "seams", "loading", "gpu")
 PARTS = (*USUAL_PARTS, "curve", "report")
 BUDGET_SCENES = ("living-room",)
 CHART = WORK / "race.svg"
@@ -80,6 +81,8 @@ def measure(arguments: argparse.Namespace) -> Iterator[Result]:
         yield from atlas.layouts()
     if "seams" in arguments.parts:
         yield from (atlas.lit(name) for name in names)
+    if "loading" in arguments.parts:
+        yield loading.measure()
     for part, work in (("lights", limits.lights), ("scale", limits.scale), ("gpu", limits.gpu)):
         if part in arguments.parts:
             yield work()

@@ -6,6 +6,7 @@
 #include "base/mappings.h"
 #include "import/compression.h"
 #include "import/extensions.h"
+#include "import/gltf_text.h"
 #include "import/maxima.h"
 #include "import/uri.h"
 
@@ -61,49 +62,6 @@ static bool open_glb(lk_context *context, lk_bytes file, container *parts) {
     }
     size_t size = length > GLB_HEADER_SIZE ? length - GLB_HEADER_SIZE : 0;
     return read_chunks(context, (lk_bytes){file.data + GLB_HEADER_SIZE, size}, parts);
-}
-
-// Jansson's tree takes many times its text. These are its sizes for each kind of value.
-static bool check_tree_size(lk_context *context, lk_bytes text) {
-    static const uint8_t costs[256] = {['{'] = 224, ['['] = 128, [':'] = 80, [','] = 40};
-    size_t size = 2 * text.size;
-    for (size_t i = 0; i < text.size; i++) {
-        size += costs[text.data[i]];
-    }
-    return lk_check_memory(context, (double)size, "its JSON", "export the scene in parts");
-}
-
-static bool parse_json(lk_context *context, lk_bytes text, lk_gltf *gltf) {
-    if (lk_starts_with(text, "\xef\xbb\xbf")) {
-        text = (lk_bytes){text.data + 3, text.size - 3};
-    }
-    // Some exporters pad the chunk with zeros instead of spaces.
-    while (text.size > 0 && text.data[text.size - 1] == 0) {
-        text.size--;
-    }
-    if (!check_tree_size(context, text)) {
-        return false;
-    }
-    json_error_t error;
-    gltf->root = json_loadb((const char *)text.data, text.size, JSON_ALLOW_NUL, &error);
-    if (gltf->root) {
-        return true;
-    }
-    if (json_error_code(&error) == json_error_premature_end_of_input) {
-        return LK_REFUSE(context, "the JSON is truncated at line %d", error.line);
-    }
-    if (json_error_code(&error) == json_error_stack_overflow) {
-        return LK_REFUSE(context, "the JSON is nested deeper than the limit of %d, at line %d",
-                         LK_MAX_JSON_DEPTH, error.line);
-    }
-    if (lk_starts_with(text, "version https://git-lfs")) {
-        return LK_REFUSE(context, "this is a Git LFS pointer, not the model; run git lfs pull");
-    }
-    if (!lk_starts_with(text, "{") && error.line <= 1) {
-        return LK_REFUSE(context, "this is not a glTF file (.glb or .gltf)");
-    }
-    return LK_REFUSE(context, "bad JSON at line %d, column %d: %s", error.line, error.column,
-                     error.text);
 }
 
 static bool check_version(lk_context *context, const json_t *root) {
@@ -220,7 +178,8 @@ bool lk_gltf_decode(lk_context *context, lk_bytes file, lk_gltf *gltf) {
     } else if (!open_glb(context, file, &parts)) {
         return false;
     }
-    return parse_json(context, parts.text, gltf) && check_version(context, gltf->root) &&
+    return lk_parse_gltf_text(context, parts.text, &gltf->root) &&
+           check_version(context, gltf->root) &&
            lk_check_required_extensions(context, gltf->root) && check_lists(context, gltf->root) &&
            read_buffers(context, gltf, parts.binary) && lk_expand_meshopt(context, gltf) &&
            lk_expand_draco(context, gltf);

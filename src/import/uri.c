@@ -28,16 +28,18 @@ static bool decode_base64(lk_context *context, lk_arena *arena, const char *text
     for (uint8_t value = 0; value < 64; value++) {
         values[(uint8_t)digits[value]] = value;
     }
-    uint32_t bits = 0;
-    int bit_count = 0;
-    for (size_t i = 0; i < length; i++) {
-        bits = bits << 6 | values[(uint8_t)text[i]];
-        bit_count += 6;
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            contents->data[contents->size++] = (uint8_t)(bits >> bit_count);
-        }
+    const uint8_t *in = (const uint8_t *)text;
+    uint8_t *out = contents->data;
+    for (size_t i = 0; i < length; i += 4) {
+        // The last group has two digits at least, and may end in the text's zero byte.
+        uint8_t fourth = i + 3 < length ? values[in[i + 3]] : 0;
+        uint32_t bits =
+            values[in[i]] << 18 | values[in[i + 1]] << 12 | values[in[i + 2]] << 6 | fourth;
+        *out++ = (uint8_t)(bits >> 16);
+        *out++ = (uint8_t)(bits >> 8);
+        *out++ = (uint8_t)bits;
     }
+    contents->size = length * 3 / 4;
     return true;
 }
 

@@ -1,6 +1,9 @@
-// What materials, visibility and reduced textures come to.
+// What materials, visibility, reduced textures and long data URIs come to.
+#include "import/gltf_text.h"
 #include "import/reduce.h"
 #include "support/documents.h"
+
+#include <string.h>
 
 #define SHAPE                                                                                      \
     "'bufferViews':[{'buffer':0,'byteLength':36}],"                                                \
@@ -49,16 +52,16 @@ static void extensions_give_the_colour_and_the_transmission(void **state) {
 static void hidden_nodes_and_those_that_pointers_move_are_left_out(void **state) {
     (void)state;
     imported result;
-    load(
-        &result, SHAPE "'materials':[{}],'extensions':{'KHR_lights_punctual':{'lights':[{'type':'"
-                       "point'}]}},"
-                       "'nodes':[{'children':[1]," HIDDEN "},{'mesh':0,'extensions':{"
-                       "'KHR_node_visibility':{'visible':true},'KHR_lights_punctual':{'light':0}}},"
-                       "{'children':[3]},{'mesh':0},{'mesh':0},{'mesh':0}],'animations':[{'"
-                       "channels':[" POINTER("/nodes/2/rotation") "," POINTER("/nodes/4/extensions/"
-                                                                              "KHR_node_visibility/"
-                                                                              "visible") "," POINTER(
-                           "/nodes/5/extras/score") "," POINTER("/nodes/99/scale") "]}]");
+    load(&result, SHAPE
+         "'materials':[{}],'extensions':{'KHR_lights_punctual':{'lights':[{'type':'"
+         "point'}]}},"
+         "'nodes':[{'children':[1]," HIDDEN "},{'mesh':0,'extensions':{"
+         "'KHR_node_visibility':{'visible':true},'KHR_lights_punctual':{'light':0}}},"
+         "{'children':[3]},{'mesh':0},{'mesh':0},{'mesh':0}],'animations':[{'"
+         "channels':[" POINTER("/nodes/2/rotation") "," POINTER(
+             "/nodes/4/extensions/"
+             "KHR_node_visibility/"
+             "visible") "," POINTER("/nodes/5/extras/score") "," POINTER("/nodes/99/scale") "]}]");
     assert_int_equal(result.scene.light_count, 0);
     assert_int_equal(result.scene.instance_count, 1);
     assert_int_equal(result.scene.instances[0].node, 5);
@@ -98,12 +101,33 @@ static void a_reduced_fence_stops_the_same_light(void **state) {
     lk_arena_free(&arena);
 }
 
+static void long_base64_comes_out_of_the_parser_as_it_went_in(void **state) {
+    (void)state;
+    static const char *const shapes[] = {
+        "{\"a\":[\"\\n;base64,%1$s\" ,\";base64,%1$s==\"]}",
+        "{\";base64,%1$s\" :\";base64,%1$s\\/\"}",
+        "{\"a\":\"\\u00001\",\"b\":\";base64,%1$s\"}",
+    };
+    char run[400] = "";
+    memset(run, 'Q', sizeof run - 1);
+    for (size_t i = 0; i < LK_COUNT_OF(shapes); i++) {
+        char text[1000];
+        size_t size = (size_t)snprintf(text, sizeof text, shapes[i], run);
+        json_t *ours = NULL, *plain = json_loads(text, JSON_ALLOW_NUL, NULL);
+        assert_true(lk_parse_gltf_text(&(lk_context){0}, (lk_bytes){(uint8_t *)text, size}, &ours));
+        assert_true(json_equal(ours, plain));
+        json_decref(ours);
+        json_decref(plain);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(extensions_give_the_colour_and_the_transmission),
         cmocka_unit_test(hidden_nodes_and_those_that_pointers_move_are_left_out),
         cmocka_unit_test(a_reduced_image_reflects_the_same_light),
         cmocka_unit_test(a_reduced_fence_stops_the_same_light),
+        cmocka_unit_test(long_base64_comes_out_of_the_parser_as_it_went_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
