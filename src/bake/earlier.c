@@ -48,7 +48,7 @@ static bool read_sky(lk_context *context, const char *model, const lk_manifest *
 
 bool lk_resume_earlier_settings(lk_context *context, const lk_scene *scene, lk_bake_desc *desc,
                                 lk_scene_data *data) {
-    bool needs_sky = scene->sky_seconds == 0;
+    bool needs_sky = !scene->has_sky;
     bool needs_size = desc->texel_size == 0 && desc->texel_budget == 0;
     lk_arena scratch = {0};
     lk_manifest manifest;

@@ -5,6 +5,7 @@
 #include "atlas/atlas.h"
 #include "bake/studio.h"
 #include "base/errand.h"
+#include "inspect/mistakes/mistakes.h"
 #include "solve/solve.h"
 
 typedef struct lk_job {
@@ -15,6 +16,7 @@ typedef struct lk_job {
     lk_studio studio;
     lk_errand errand; // opens or closes the device, which takes a GPU's driver long
     lk_charting *charting;
+    lk_advice size_advice; // for a scene that then proves too large
     lk_arena scratch;
     lk_bytes preview;
     double start;   // on lk_now's clock, as if the scene had been loaded just before

@@ -1,5 +1,6 @@
 // The driver: runs the stages in order, times them, and frees what each no longer needs.
 #include "bake/earlier.h"
+#include "bake/estimate.h"
 #include "bake/job.h"
 #include "bake/progress.h"
 #include "base/jobs.h"
@@ -20,12 +21,44 @@ static const char *name_of(const lk_scene *scene) {
     return scene->gltf.path ? scene->gltf.path : "scene";
 }
 
+static uint32_t max_atlas_size_of(const lk_bake_desc *desc) {
+    return desc->max_atlas_size ? desc->max_atlas_size : LK_DEFAULT_MAX_ATLAS_SIZE;
+}
+
+// A texel size that the user gave is meant for every surface, however vast.
+static void check_sizes(lk_job *job, bool has_texel_size) {
+    lk_scene_data *scene = &job->bake->scene;
+    uint32_t max_size = max_atlas_size_of(job->desc);
+    lk_vast_surfaces vast = has_texel_size ? lk_find_vast_surfaces(scene, max_size)
+                                           : lk_thin_vast_surfaces(scene, max_size);
+    job->size_advice = lk_judge_units(job->context, scene);
+    if (!job->size_advice.text[0]) {
+        job->size_advice = lk_advise_on_vast_surfaces(scene, vast, !has_texel_size);
+    }
+    if (job->size_advice.text[0]) {
+        lk_warn(job->context, "%s", job->size_advice.text);
+    }
+}
+
+// A failed bake has no report, so the warning that may explain it goes into the error.
+static bool blame_size(lk_job *job) {
+    lk_error error = job->context->error;
+    if (job->size_advice.text[0] &&
+        (error.status == LK_ERROR_INPUT || error.status == LK_ERROR_MEMORY)) {
+        lk_forget_failure(job->context);
+        lk_fail(job->context, error.status, "%s. Note that %s", error.message,
+                job->size_advice.text);
+    }
+    return error.status == LK_ERROR_INPUT && lk_blame(job->context, name_of(job->bake->source));
+}
+
 static bool import_scene(lk_job *job) {
     const lk_scene *source = job->bake->source;
     const char *folder = job->desc->folder;
     if (folder && !lk_check_folder(job->context, folder, &source->gltf)) {
         return false;
     }
+    bool has_texel_size = job->desc->texel_size > 0;
     if (!lk_decode_scene(job->context, source, job->desc, &job->bake->scene) ||
         !lk_resume_earlier_settings(job->context, source, job->desc, &job->bake->scene)) {
         return false;
@@ -33,8 +66,11 @@ static bool import_scene(lk_job *job) {
     if (job->needs_device) {
         lk_ensure_light(job->context, &job->bake->scene);
     }
+    check_sizes(job, has_texel_size);
     return has_triangles(&job->bake->scene) ||
-           lk_fail(job->context, LK_ERROR_INPUT, "%s: there are no static triangles to bake",
+           lk_fail(job->context, LK_ERROR_INPUT,
+                   "%s: there are no static triangles to bake; points, lines and nodes that are "
+                   "skinned, morphed, animated, hidden or ignored are left out",
                    name_of(source));
 }
 
@@ -59,7 +95,7 @@ static bool await_device(lk_job *job) {
 }
 
 lk_atlas_options lk_atlas_options_for(const lk_bake_desc *desc, const lk_scene_data *scene) {
-    uint32_t max_size = desc->max_atlas_size ? desc->max_atlas_size : LK_DEFAULT_MAX_ATLAS_SIZE;
+    uint32_t max_size = max_atlas_size_of(desc);
     uint32_t gutter = desc->gutter ? desc->gutter : LK_DEFAULT_GUTTER;
     return (lk_atlas_options){
         .texel_size =
@@ -79,15 +115,17 @@ lk_atlas_options lk_atlas_options_for(const lk_bake_desc *desc, const lk_scene_d
 
 static bool unwrap_and_pack(lk_job *job) {
     lk_bake *bake = job->bake;
+    lk_atlas_options options = lk_atlas_options_for(job->desc, &bake->scene);
     if (job->needs_device) {
+        if (!lk_check_bake_memory(job->context, &bake->scene, &options)) {
+            return blame_size(job);
+        }
         lk_start_errand(&job->errand, open_device, job);
     }
-    lk_atlas_options options = lk_atlas_options_for(job->desc, &bake->scene);
     job->charting = lk_chart_scene(job->context, &bake->scene, &options, &bake->layout);
     if (!job->charting) {
         lk_await_errand(&job->errand);
-        return job->context->error.status == LK_ERROR_INPUT &&
-               lk_blame(job->context, name_of(bake->source));
+        return blame_size(job);
     }
     lk_report *report = &bake->report;
     lk_chart_census census = lk_count_charts(job->charting);
@@ -180,6 +218,11 @@ static void warn_if_late(const lk_job *job) {
     }
 }
 
+static bool find_mistakes(lk_job *job) {
+    lk_baked_scene view = lk_view_bake(job->bake, &job->studio);
+    return lk_warn_of_lost_light(job->context, &view);
+}
+
 static bool bake_whole(lk_job *job) {
     job->needs_device = true;
     lk_span lighting = {job->desc->adaptive_density ? 0.4 : 0.045, 0.96};
@@ -187,10 +230,12 @@ static bool bake_whole(lk_job *job) {
         return false;
     }
     job->context->span = lighting;
-    bool baked = lk_light_levels(job) &&
-                 (!job->desc->folder ||
-                  (lk_run_stage(job, "preview", render_preview, (lk_span){lighting.end, 0.98}) &&
-                   lk_run_stage(job, "save", save_folder, (lk_span){0.98, 1})));
+    bool baked =
+        lk_light_levels(job) &&
+        lk_run_stage(job, "filter", find_mistakes, (lk_span){lighting.end, lighting.end}) &&
+        (!job->desc->folder ||
+         (lk_run_stage(job, "preview", render_preview, (lk_span){lighting.end, 0.98}) &&
+          lk_run_stage(job, "save", save_folder, (lk_span){0.98, 1})));
     warn_if_late(job);
     return baked;
 }

@@ -69,6 +69,7 @@ bool lk_scene_set_sky(lk_scene *scene, const lk_sky_desc *desc, lk_error *error)
         lk_arena_free(&scene->sky_arena);
         scene->sky_arena = arena;
         scene->sky = sky;
+        scene->has_sky = true;
         scene->sky_loading = context;
         scene->sky_seconds = lk_now() - start;
     } else {

@@ -4,6 +4,8 @@
 
 bool lk_furnish_studio(lk_context *context, const lk_bake *bake, lk_world_options options,
                        lk_studio *studio) {
+    // The search for mistakes names the objects that light meets.
+    options.with_provenances |= options.use == LK_WORLD_TO_LIGHT;
     return lk_build_world(context, &bake->scene, &bake->layout, options, &studio->world) &&
            (!studio->device || lk_device_load_world(studio->device, &studio->world));
 }

@@ -1,17 +1,16 @@
-// CSV after RFC 4180, with any line ending, and with semicolons or tabs in place of commas.
 #include "points.h"
 
 #include "cli.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     COLUMN_COUNT = 6,
-    FIELD_SIZE = 128,
+    MOST_TITLE_LINES = 100,
     MAX_FILE_SIZE = 1 << 30,
 };
 
@@ -36,7 +35,9 @@ static bool read_stream(FILE *stream, lk_point_table *table) {
             return refuse_file(table, strerror(errno));
         }
         if (strlen(contents) != size) {
-            return refuse_file(table, "it is not UTF-8 text");
+            return refuse_file(
+                table,
+                "it is not UTF-8 text; if it is UTF-16 or a workbook, save it as CSV in UTF-8");
         }
         if (size < capacity) {
             return true;
@@ -60,116 +61,125 @@ static bool read_contents(const char *path, lk_point_table *table) {
     return read;
 }
 
-static bool ends_line(const char *text) {
-    return text[0] == '\n' || (text[0] == '\r' && text[1] != '\n');
-}
-
-static size_t count_line_ends(const char *text, size_t length) {
-    size_t count = 0;
-    for (size_t i = 0; i < length; i++) {
-        count += ends_line(text + i);
-    }
-    return count;
-}
-
-// Where the field that starts at `text` ends, or NULL if its quote is never closed.
-static const char *end_of_field(const char *text, char separator) {
-    text += strspn(text, " ");
-    // A doubled quote reads as one quoted part after another.
-    while (*text == '"') {
-        text = strchr(text + 1, '"');
-        if (!text) {
-            return NULL;
+// The first that gives the row enough fields, or else the one that gives it the most.
+static char choose_separator(lk_csv_row row) {
+    char best = ',';
+    size_t most = 1;
+    for (const char *separator = "\t;, "; *separator && most < COLUMN_COUNT; separator++) {
+        if (lk_measure_row(&row, *separator) && row.field_count > most) {
+            most = row.field_count;
+            best = *separator;
         }
-        text++;
     }
-    const char stops[] = {separator, '\r', '\n', '\0'};
-    return text + strcspn(text, stops);
+    return best;
 }
 
-// Fills in the row's length and field count. False if a quote is never closed.
-static bool measure_row(lk_csv_row *row, char separator) {
-    const char *end = end_of_field(row->text, separator);
-    for (row->field_count = 1; end && *end == separator; row->field_count++) {
-        end = end_of_field(end + 1, separator);
-    }
-    row->length = end ? (size_t)(end - row->text) : 0;
-    return end != NULL;
+// What a row's fields would mean in a header.
+typedef struct heading {
+    size_t columns[COLUMN_COUNT], uses[COLUMN_COUNT];
+    size_t number_count;
+} heading;
+
+static bool starts_like_number(const char *field) {
+    return strspn(field, "0123456789+-.,") > 0;
 }
 
-static bool is_padding(char letter) {
-    return letter == '"' || isspace((unsigned char)letter);
-}
-
-// Copies a measured row's field without its quotes and spaces, and returns the next field.
-static const char *copy_field(const char *text, char separator, char field[FIELD_SIZE]) {
-    const char *end = end_of_field(text, separator);
-    const char *next = end + (*end == separator);
-    while (text < end && is_padding(*text)) {
-        text++;
-    }
-    while (text < end && is_padding(end[-1])) {
-        end--;
-    }
-    // One that is too long ends in dots, and so is no number.
-    int length = (int)(end - text);
-    bool fits = length < FIELD_SIZE;
-    snprintf(field, FIELD_SIZE, "%.*s%s", fits ? length : FIELD_SIZE / 4, text, fits ? "" : "...");
-    return next;
-}
-
-static void find_field(const lk_csv_row *row, char separator, size_t index,
-                       char field[FIELD_SIZE]) {
+// The row is measured.
+static heading read_heading(const lk_csv_row *row, char separator) {
+    heading h = {0};
     const char *text = row->text;
-    for (size_t i = 0; i < index; i++) {
-        text = end_of_field(text, separator) + 1;
+    for (size_t i = 0; i < row->field_count; i++) {
+        char field[LK_FIELD_SIZE];
+        text = lk_copy_field(text, separator, field);
+        h.number_count += starts_like_number(field);
+        for (size_t column = 0; column < COLUMN_COUNT; column++) {
+            if (strcasecmp(field, column_names[column]) == 0) {
+                h.columns[column] = i;
+                h.uses[column]++;
+            }
+        }
     }
-    copy_field(text, separator, field);
+    return h;
+}
+
+// NumPy and others write a header as a comment.
+static const char *skip_comment_mark(const char *text) {
+    return strncmp(text, "# ", 2) == 0 || strncasecmp(text, "#x", 2) == 0 ? text + 1 : text;
+}
+
+static const char *next_line(const char *text) {
+    text += strcspn(text, "\r\n");
+    return text + (*text != '\0');
+}
+
+// The header's line if only titles and notes come before it, and else `start`.
+static const char *skip_titles(const char *start) {
+    const char *text = start;
+    for (int line = 0; *text && line < MOST_TITLE_LINES; line++, text = next_line(text)) {
+        lk_csv_row row = {.text = skip_comment_mark(text)};
+        char separator = choose_separator(row);
+        heading h = lk_measure_row(&row, separator) ? read_heading(&row, separator) : (heading){0};
+        if (h.uses[0] && h.uses[1] && h.uses[2]) {
+            return row.text;
+        }
+        if (h.number_count >= COLUMN_COUNT) {
+            break;
+        }
+    }
+    return start;
 }
 
 // Columns are found by name, so that their order cannot be misread.
 static bool read_header(lk_point_table *table, const lk_csv_row *row,
                         size_t columns[COLUMN_COUNT]) {
-    size_t uses[COLUMN_COUNT] = {0};
-    const char *text = row->text;
-    for (size_t i = 0; i < row->field_count; i++) {
-        char field[FIELD_SIZE];
-        text = copy_field(text, table->separator, field);
-        for (char *letter = field; *letter; letter++) {
-            *letter = (char)tolower((unsigned char)*letter);
-        }
-        for (size_t column = 0; column < COLUMN_COUNT; column++) {
-            if (strcmp(field, column_names[column]) == 0) {
-                columns[column] = i;
-                uses[column]++;
-            }
-        }
-    }
+    heading h = read_heading(row, table->separator);
     for (size_t column = 0; column < COLUMN_COUNT; column++) {
-        if (uses[column] != 1) {
+        if (h.uses[column] != 1) {
             lk_complain("%s: line %zu: the header needs one column named %s, and has %zu; the "
                         "first row must be x,y,z,nx,ny,nz or numbers",
-                        table->name, row->line, column_names[column], uses[column]);
+                        table->name, row->line, column_names[column], h.uses[column]);
             return false;
         }
+        columns[column] = h.columns[column];
     }
     table->header = *row;
     return true;
 }
 
-static bool read_number(const lk_point_table *table, const lk_csv_row *row, size_t index,
+// Beside commas that part fields, one within a number could as well mark thousands.
+static bool parse_number(const lk_point_table *table, const char *field, double *number) {
+    char plain[LK_FIELD_SIZE];
+    snprintf(plain, sizeof plain, "%s", field);
+    char *comma = table->separator == ',' ? NULL : strchr(plain, ',');
+    if (comma) {
+        *comma = '.';
+    }
+    return lk_parse_numbers(plain, '\0', number, 1);
+}
+
+static bool read_number(lk_point_table *table, const lk_csv_row *row, size_t index,
                         const char *name, double *number) {
     if (index >= row->field_count) {
         lk_complain("%s: line %zu: %s is missing; a row needs x,y,z,nx,ny,nz", table->name,
                     row->line, name);
         return false;
     }
-    char field[FIELD_SIZE];
-    find_field(row, table->separator, index, field);
-    if (!lk_parse_numbers(field, '\0', number, 1)) {
+    char field[LK_FIELD_SIZE];
+    lk_find_field(row, table->separator, index, field);
+    if (!parse_number(table, field, number)) {
         lk_complain("%s: line %zu: %s is \"%s\", which is not a number such as -1.5", table->name,
                     row->line, name, field);
         return false;
+    }
+    const char *mark = strpbrk(field, ".,");
+    if (mark && table->decimal_mark && *mark != table->decimal_mark) {
+        lk_complain("%s: line %zu: %s is \"%s\", but an earlier number has \"%c\"; use one decimal "
+                    "mark, and none for thousands",
+                    table->name, row->line, name, field, table->decimal_mark);
+        return false;
+    }
+    if (mark) {
+        table->decimal_mark = *mark;
     }
     return true;
 }
@@ -198,11 +208,10 @@ static bool read_point(lk_point_table *table, const lk_csv_row *row,
 
 static bool read_row(lk_point_table *table, lk_csv_row *row, size_t columns[COLUMN_COUNT]) {
     bool is_first = table->field_count == 0;
-    char first_separator = row->text[strcspn(row->text, ",;\t\r\n")];
-    if (is_first && (first_separator == ';' || first_separator == '\t')) {
-        table->separator = first_separator;
+    if (is_first) {
+        table->separator = choose_separator(*row);
     }
-    if (!measure_row(row, table->separator)) {
+    if (!lk_measure_row(row, table->separator)) {
         lk_complain("%s: line %zu: a quote is never closed", table->name, row->line);
         return false;
     }
@@ -210,18 +219,19 @@ static bool read_row(lk_point_table *table, lk_csv_row *row, size_t columns[COLU
         table->field_count = row->field_count;
     }
     if (is_first) {
-        char field[FIELD_SIZE];
-        copy_field(row->text, table->separator, field);
-        if (strspn(field, "0123456789+-.") == 0) {
+        char field[LK_FIELD_SIZE];
+        lk_copy_field(row->text, table->separator, field);
+        if (!starts_like_number(field)) {
             return read_header(table, row, columns);
         }
     }
     return read_point(table, row, columns);
 }
 
-static bool read_rows(lk_point_table *table, const char *text) {
+static bool read_rows(lk_point_table *table, const char *start) {
+    const char *text = skip_titles(start);
     size_t columns[COLUMN_COUNT] = {0, 1, 2, 3, 4, 5};
-    size_t line = 1;
+    size_t line = 1 + lk_count_line_ends(start, (size_t)(text - start));
     while (*text) {
         lk_csv_row row = {.text = text, .length = strcspn(text, "\r\n"), .line = line};
         bool is_blank = strspn(text, " \t,;") == row.length;
@@ -229,14 +239,14 @@ static bool read_rows(lk_point_table *table, const char *text) {
             return false;
         }
         size_t length = row.length + (text[row.length] != '\0');
-        line += count_line_ends(text, length);
+        line += lk_count_line_ends(text, length);
         text += length;
     }
     return table->field_count > 0 || refuse_file(table, "there are no rows of x,y,z,nx,ny,nz");
 }
 
 bool lk_read_points(const char *path, lk_point_table *table) {
-    *table = (lk_point_table){.separator = ','};
+    *table = (lk_point_table){0};
     if (!read_contents(path, table)) {
         return false;
     }
@@ -244,7 +254,7 @@ bool lk_read_points(const char *path, lk_point_table *table) {
     if (strncmp(text, "\xEF\xBB\xBF", 3) == 0) {
         text += 3;
     }
-    size_t capacity = count_line_ends(text, strlen(text)) + 1;
+    size_t capacity = lk_count_line_ends(text, strlen(text)) + 1;
     table->rows = calloc(capacity, sizeof *table->rows);
     table->points = calloc(capacity, sizeof *table->points);
     if (!table->rows || !table->points) {
@@ -257,4 +267,14 @@ void lk_free_points(lk_point_table *table) {
     free(table->contents);
     free(table->rows);
     free(table->points);
+}
+
+void lk_print_number(const lk_point_table *table, double number) {
+    char text[32];
+    snprintf(text, sizeof text, "%.6g", number);
+    char *mark = strchr(text, '.');
+    if (mark && table->decimal_mark) {
+        *mark = table->decimal_mark;
+    }
+    fputs(text, stdout);
 }

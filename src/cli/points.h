@@ -2,20 +2,14 @@
 #ifndef LK_CLI_POINTS_H
 #define LK_CLI_POINTS_H
 
+#include "csv.h"
 #include "luxkiln.h"
-
-// A row as it stands in the file, without its line ending.
-typedef struct lk_csv_row {
-    const char *text;
-    size_t length;
-    size_t line; // from 1
-    size_t field_count;
-} lk_csv_row;
 
 typedef struct lk_point_table {
     const char *name; // what messages call the file
     char *contents;
     char separator;
+    char decimal_mark;  // '.' or ','; 0 if no number has one
     lk_csv_row header;  // its text is NULL if there is none
     size_t field_count; // of the widest row
     size_t count;
@@ -26,5 +20,8 @@ typedef struct lk_point_table {
 // "-" is standard input. Complains if it fails; free the table then too.
 bool lk_read_points(const char *path, lk_point_table *table);
 void lk_free_points(lk_point_table *table);
+
+// To standard output, with the table's own decimal mark.
+void lk_print_number(const lk_point_table *table, double number);
 
 #endif
