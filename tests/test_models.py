@@ -13,6 +13,7 @@ from support.foreign_models import (
     obj_quads,
     rigged_fbx,
     to_z_up,
+    words,
     write_image,
 )
 
@@ -136,6 +137,42 @@ class Nodes(SceneCase):
         color = self.model.floats(primitive["attributes"]["COLOR_0"])[0]
         factor = material["pbrMetallicRoughness"]["baseColorFactor"]
         np.testing.assert_allclose(color * factor, (0.21404, 1, 0, 1), atol=1e-4)
+        self.unwrap(self.write("a.obj", corners.replace("0.5 1 0", "0 0 0") + "f 1 2 3 4\n"))
+        self.assertNotIn("COLOR_0", self.model.json["meshes"][0]["primitives"][0]["attributes"])
+
+
+def concave_outlines():
+    """Each from every corner, and in a place and a plane of its own."""
+    plain = [
+        "00 20 21 11 12 02",
+        "00 30 33 03 00 11 12 22 21 11",
+        "00 10 20 50 52 42 41 31 32 22 21 11 12 02 01",
+        "00 21 40 23",
+    ]
+    random = np.random.default_rng(1)
+    for text in plain * 3:
+        corners = np.array([(int(x), int(y), 0) for x, y in text.split()])
+        for start in range(len(corners)):
+            turn = np.linalg.qr(random.normal(size=(3, 3)))[0] if start % 4 else np.eye(3)
+            yield np.roll(corners, start, 0) @ turn + random.integers(300, size=3)
+
+
+class Polygons(SceneCase):
+    def test_triangles_cover_a_concave_face_once(self):
+        outlines = list(concave_outlines())
+        text = ""
+        for number, corners in enumerate(outlines):
+            text += f"o {number}\n" + "".join(f"v {words(corner)}\n" for corner in corners)
+            text += f"f {words(range(-len(corners), 0))}\n"
+        self.unwrap(self.write("a.obj", text))
+        for number, corners in enumerate(outlines):
+            a, b, c = self.model.triangles(self.model.named("nodes", str(number)))
+            areas = np.cross(b - a, c - a)
+            whole = np.cross(corners, np.roll(corners, -1, 0)).sum(0)
+            np.testing.assert_allclose(areas.sum(0), whole, atol=1e-2)
+            self.assertAlmostEqual(
+                np.linalg.norm(areas, axis=1).sum(), np.linalg.norm(whole), delta=1e-2
+            )
 
 
 class Materials(SceneCase):
@@ -156,6 +193,7 @@ class Materials(SceneCase):
     def test_opacity(self):
         self.bake(self.roof("d 0.75"), self.write("sun.json", SUN), texel_size=0.5)
         np.testing.assert_allclose(self.lux((0, 0, 0)), 2.5, rtol=0.01)
+        self.assertIn("'Roof' of a.obj is taken as opaque", self.unwrap(self.roof("d 0")))
 
     def test_an_opacity_image_from_another_machine_cuts_holes_the_right_way_up(self):
         pixels = np.full((16, 16, 3), 255)
@@ -208,6 +246,7 @@ class Refusals(SceneCase):
                 [self.write(f"a.{ending}", "#usda 1.0")], f"a.{ending}", "USD", "Blender", "glTF"
             )
         self.refuse([self.write("a.blend", b"\x28\xb5\x2f\xfd" * 9)], "a.blend", "Export > glTF")
+        self.refuse([self.write("a.raw", bytes(8))], "a.raw", '"terrains"')
         self.refuse([self.write("a.max", "text")], "a.max", "export it as glTF")
         self.refuse(
             [self.write("a.fbx", Fbx().text().replace("7400", "6100"))], "FBX 2013 or later"

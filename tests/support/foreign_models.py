@@ -195,6 +195,14 @@ class Model:
     def attributes(self, node):
         return self.json["meshes"][node["mesh"]]["primitives"][0]["attributes"]
 
+    def triangles(self, node):
+        """The first, second and third corners."""
+        primitive = self.json["meshes"][node["mesh"]]["primitives"][0]
+        accessor = self.json["accessors"][primitive["indices"]]
+        kind = {5121: "u1", 5123: "<u2", 5125: "<u4"}[accessor["componentType"]]
+        indices = np.frombuffer(self.view(accessor["bufferView"]), kind, accessor["count"])
+        return self.floats(primitive["attributes"]["POSITION"])[indices.reshape(-1, 3).T]
+
     def below(self, index):
         """The node and all that it holds."""
         children = self.json["nodes"][index].get("children", [])

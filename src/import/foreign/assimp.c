@@ -7,7 +7,6 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
-#include <assimp/postprocess.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -120,7 +119,7 @@ static const struct aiScene *import(file_system *files) {
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
     pthread_mutex_lock(&turn);
     const struct aiScene *scene =
-        aiImportFileExWithProperties(files->gltf->path, aiProcess_Triangulate, &calls, options);
+        aiImportFileExWithProperties(files->gltf->path, 0, &calls, options);
     if (!scene || !scene->mRootNode) {
         lk_fail(files->context, LK_ERROR_INPUT, "Assimp cannot read it: %s",
                 scene ? "it holds no scene" : aiGetErrorString());

@@ -42,6 +42,9 @@ void lk_convert_lights_and_cameras(lk_converter *converter, const struct aiNode 
                                    json_int_t index);
 void lk_convert_meshes(lk_converter *converter, const struct aiNode *node, json_int_t index);
 
+// NULL if the mesh has no triangles. The vertices of one that deforms stay as they are numbered.
+json_t *lk_convert_primitive(lk_converter *converter, const struct aiMesh *mesh, bool deforms);
+
 // The mesh's material, converted at its first use.
 lk_material_id lk_convert_material(lk_converter *converter, const struct aiMesh *mesh);
 

@@ -83,12 +83,17 @@ static void read_base(const struct aiMaterial *material, const struct aiMesh *me
     desc->base_texture = texture.id;
 }
 
-static void read_opacity(const struct aiMaterial *material, lk_converted_texture texture,
-                         lk_material_desc *desc) {
+static void read_opacity(const lk_converter *converter, const struct aiMaterial *material,
+                         lk_converted_texture texture, lk_material_desc *desc) {
     float opacity = 1;
     read_floats(material, AI_MATKEY_OPACITY, &opacity, 1);
     if (texture.has_opacity) {
         desc->alpha_mode = texture.soft ? LK_ALPHA_MODE_BLEND : LK_ALPHA_MODE_MASK;
+    } else if (opacity == 0 && !converter->is_from_blender) {
+        lk_warn(converter->context,
+                "material '%.100s' of %s is taken as opaque: its opacity is 0, which is how some "
+                "exporters write a transparency of 0",
+                desc->name, converter->path);
     } else if (opacity < 1) {
         desc->alpha_mode = LK_ALPHA_MODE_BLEND;
         desc->transparency = 1 - clamp_to(opacity, 1);
@@ -172,7 +177,7 @@ static lk_material_id convert_material(lk_converter *converter, const struct aiM
         .double_sided = true,
     };
     read_base(material, mesh, base, texture, &desc);
-    read_opacity(material, texture, &desc);
+    read_opacity(converter, material, texture, &desc);
     read_emission(material, glow, &desc);
 
     lk_material_id id = {0};

@@ -150,17 +150,28 @@ static bool read_foreign(lk_context *context, const lk_model_source *source, lk_
     return !lk_failed(context);
 }
 
-// Our own reader takes what has no ending that Assimp knows, if it is glTF at all.
-static bool refuse_unknown(lk_context *context, const char *path) {
+// Why files with this ending are no models for us; or NULL.
+static const char *objection_to(const char *path) {
+    if (ENDS_IN(path, ".usd", ".usda", ".usdc", ".usdz")) {
+        return "USD cannot be read; import it into Blender (File > Import > Universal Scene "
+               "Description), then " FROM_BLENDER;
+    }
+    if (ENDS_IN(path, ".png", ".raw", ".r16")) {
+        return "a height map goes into a settings file, as {\"terrains\": [{\"height_map\": FILE, "
+               "\"height\": METRES}]}";
+    }
+    return aiIsExtensionSupported(ending_of(path))
+               ? NULL
+               : "this kind of file cannot be read; export it as glTF (.glb), FBX or OBJ from the "
+                 "program that made it";
+}
+
+// A glTF file may have any such ending.
+static bool is_gltf_after_all(lk_context *context, const char *path, const char *objection) {
     lk_arena arena = {0};
     lk_bytes file;
     if (lk_read_file(context, &arena, path, &file) && !lk_looks_like_gltf(file)) {
-        lk_fail(context, LK_ERROR_INPUT, "%s: %s", path,
-                ENDS_IN(path, ".usd", ".usda", ".usdc", ".usdz")
-                    ? "USD cannot be read; import it into Blender (File > Import > Universal Scene "
-                      "Description), then " FROM_BLENDER
-                    : "this kind of file cannot be read; export it as glTF (.glb), FBX or OBJ from "
-                      "the program that made it");
+        lk_fail(context, LK_ERROR_INPUT, "%s: %s", path, objection);
     }
     lk_arena_free(&arena);
     return !lk_failed(context);
@@ -170,9 +181,9 @@ bool lk_read_model(lk_context *context, const lk_model_source *source, lk_gltf *
     const char *path = source->path;
     *gltf = (lk_gltf){0};
     bool is_gltf = ENDS_IN(path, ".glb", ".gltf", ".vrm");
-    bool is_usd = ENDS_IN(path, ".usd", ".usda", ".usdc", ".usdz");
-    if (is_gltf || is_usd || !aiIsExtensionSupported(ending_of(path))) {
-        return (is_gltf || refuse_unknown(context, path)) &&
+    const char *objection = is_gltf ? NULL : objection_to(path);
+    if (is_gltf || objection) {
+        return (is_gltf || is_gltf_after_all(context, path, objection)) &&
                lk_gltf_read(context, path, source->allowed_folder, gltf);
     }
     if (source->watch) {
