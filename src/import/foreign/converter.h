@@ -13,7 +13,7 @@ typedef struct lk_converter {
     const char *path;
     lk_gltf *gltf;
     lk_arena scratch;
-    bool is_fbx, is_from_blender;
+    bool is_fbx, is_collada, is_from_blender;
     size_t fbx_material_count; // in the file itself
 
     // Assimp refers to nodes by name. The keys of these objects need not be UTF-8.

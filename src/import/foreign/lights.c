@@ -1,6 +1,7 @@
 // Lights and cameras. Assimp's formats give lights no physical unit, so one is assumed.
 #include "import/foreign/converter.h"
 
+#include <assimp/version.h>
 #include <math.h>
 
 // Lumens for each watt, as in Blender's glTF exporter.
@@ -19,6 +20,16 @@ static void list_under(lk_converter *converter, json_t *table, const char *name,
 
 void lk_list_lights_and_cameras(lk_converter *converter) {
     const struct aiScene *scene = converter->scene;
+    // Other readers place them twice, or lose where they point.
+    if (!converter->is_fbx && !converter->is_collada && !converter->is_from_blender) {
+        if (scene->mNumLights > 0) {
+            lk_warn(converter->context,
+                    "the lights of %s are left out, as Assimp misplaces those of this format; "
+                    "export as glTF or FBX, or add them under \"new_lights\"",
+                    converter->path);
+        }
+        return;
+    }
     bool has_lamps = false;
     for (unsigned i = 0; i < scene->mNumLights; i++) {
         enum aiLightSourceType type = scene->mLights[i]->mType;
@@ -66,11 +77,13 @@ static double unit_of(const lk_converter *converter, lk_light_type type) {
     return type == LK_LIGHT_TYPE_SUN ? BLENDER_EFFICACY : BLENDER_EFFICACY / (4 * M_PI);
 }
 
-static bool choose_type(const struct aiLight *light, lk_light_desc *desc) {
+static bool choose_type(const lk_converter *converter, const struct aiLight *light,
+                        lk_light_desc *desc) {
     if (light->mType == aiLightSource_SPOT) {
-        // Assimp's angles span the whole cone.
+        // Assimp's angles span the whole cone. Collada has only one, and Assimp invents the outer.
+        float outer = converter->is_collada ? light->mAngleInnerCone : light->mAngleOuterCone;
         desc->type = LK_LIGHT_TYPE_SPOT;
-        desc->outer_cone = fminf(fmaxf(light->mAngleOuterCone / 2, 1e-3f), (float)(M_PI / 2));
+        desc->outer_cone = fminf(fmaxf(outer / 2, 1e-3f), (float)(M_PI / 2));
         desc->inner_cone =
             fminf(fmaxf(light->mAngleInnerCone / 2, 0), WIDEST_INNER_CONE * desc->outer_cone);
         return true;
@@ -85,9 +98,10 @@ static void convert_light(lk_converter *converter, const struct aiLight *light, 
     lk_light_desc desc = {.name = lk_convert_name(converter, light->mName.data),
                           .position = {at.x, at.y, at.z},
                           .direction = {way.x, way.y, way.z}};
-    if (!choose_type(light, &desc)) {
+    if (!choose_type(converter, light, &desc)) {
         lk_warn(converter->context,
-                "light '%.60s' is left out, as it is no sun, point or spot; add it in the settings "
+                "light '%.60s' is left out, as it is no sun, point or spot; add it under "
+                "\"new_lights\" "
                 "(%s)",
                 desc.name, converter->path);
         return;
@@ -106,11 +120,14 @@ static void convert_camera(lk_converter *converter, const struct aiCamera *camer
                            json_int_t parent) {
     struct aiVector3D at = camera->mPosition, way = camera->mLookAt;
     double aspect = camera->mAspect > 0 ? camera->mAspect : 1;
+    // Assimp 6 gives half the angle for FBX alone.
+    bool is_halved = converter->is_fbx && aiGetVersionMajor() >= 6;
+    double half_fov = is_halved ? camera->mHorizontalFOV : camera->mHorizontalFOV / 2;
     lk_camera_desc desc = {
         .name = lk_convert_name(converter, camera->mName.data),
         .position = {at.x, at.y, at.z},
         .target = {(double)at.x + way.x, (double)at.y + way.y, (double)at.z + way.z},
-        .vertical_fov = (float)(2 * atan(tan(camera->mHorizontalFOV / 2.0) / aspect)),
+        .vertical_fov = (float)(2 * atan(tan(half_fov) / aspect)),
     };
     // A camera that can take no picture is no reason to refuse a bake.
     lk_context trial = {0};

@@ -97,6 +97,7 @@ static void convert(lk_converter *converter) {
     }
     const char *format = metadata_text(scene, AI_METADATA_SOURCE_FORMAT);
     converter->is_fbx = strstr(format, "FBX");
+    converter->is_collada = strstr(format, "Collada");
     converter->is_from_blender =
         strstr(format, "Blender") ||
         strstr(metadata_text(scene, AI_METADATA_SOURCE_GENERATOR), "Blender");
