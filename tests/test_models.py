@@ -129,6 +129,13 @@ class Nodes(SceneCase):
         self.assertEqual({(u, 1 - v) for u, v in kept}, set(map(tuple, own)))
         self.assertEqual(self.model.floats(attributes["TEXCOORD_1"]).max(), 8)
 
+    def test_a_hidden_node_casts_no_shadow(self):
+        model = Fbx(UnitScaleFactor=100.0)
+        mesh = model.quad(model.node("Floor"), floor_corners(1))
+        model.link(mesh, model.node("Lid", Lcl_Translation=(0, 0.5, 0), Show=False))
+        self.bake(self.write("a.fbx", model.text()))
+        np.testing.assert_allclose(self.lux((0, 0, 0)), math.pi, rtol=0.01)
+
     def test_vertex_colours_are_srgb(self):
         corners = "".join(f"v {x} {y} {z} 0.5 1 0\n" for x, y, z in floor_corners(1))
         self.unwrap(self.write("a.obj", corners + "f 1 2 3 4\n"))

@@ -45,8 +45,8 @@ def obj_quads(*quads, library=None):
 def fbx_properties(properties):
     lines = []
     for name, value in properties.items():
-        kind = {int: "int", float: "double"}.get(type(value), "Vector3D")
-        lines.append(f'P: "{name}", "{kind}", "", "", {words(value, ",")}')
+        kind = {bool: "bool", int: "int", float: "double"}.get(type(value), "Vector3D")
+        lines.append(f'P: "{name}", "{kind}", "", "", {words(value * 1, ",")}')
     return "Properties70: {\n" + "\n".join(lines) + "\n}\n"
 
 

@@ -28,11 +28,11 @@ typedef struct ground {
     uint32_t step;
     uint32_t columns, rows; // of cells
     double spacing, rise;   // metres for one sample, and for one step of height
-    bool is_textured;
 } ground;
 
 typedef struct chunk {
     float positions[CHUNK_VERTICES][3], normals[CHUNK_VERTICES][3], uvs[CHUNK_VERTICES][2];
+    float lightmap_uvs[CHUNK_VERTICES][2];
     uint16_t indices[CHUNK_CELLS * CHUNK_CELLS][6];
 } chunk;
 
@@ -71,6 +71,15 @@ static void make_vertex(const ground *land, int64_t column, int64_t row, chunk *
     out->uvs[at][1] = (float)z / (float)(land->map.height - 1);
 }
 
+// The chunk as seen from above fills its lightmap, which spares the search for charts.
+static void lay_grid(chunk *out, uint32_t count) {
+    const float *first = out->positions[0], *last = out->positions[count - 1];
+    for (uint32_t i = 0; i < count; i++) {
+        out->lightmap_uvs[i][0] = (out->positions[i][0] - first[0]) / (last[0] - first[0]);
+        out->lightmap_uvs[i][1] = (out->positions[i][2] - first[2]) / (last[2] - first[2]);
+    }
+}
+
 static json_int_t add_indices(const ground *land, uint32_t columns, uint32_t rows, chunk *out) {
     for (uint32_t cell = 0; cell < columns * rows; cell++) {
         uint32_t near = cell / columns * (columns + 1) + cell % columns, far = near + columns + 1;
@@ -95,9 +104,10 @@ static void add_chunk(const ground *land, uint32_t left, uint32_t top, chunk *ou
     json_t *attributes = json_object();
     lk_append_attribute(context, land->gltf, attributes, "POSITION", *out->positions, count, 3);
     lk_append_attribute(context, land->gltf, attributes, "NORMAL", *out->normals, count, 3);
-    if (land->is_textured) {
-        lk_append_attribute(context, land->gltf, attributes, "TEXCOORD_0", *out->uvs, count, 2);
-    }
+    lk_append_attribute(context, land->gltf, attributes, "TEXCOORD_0", *out->uvs, count, 2);
+    lay_grid(out, count);
+    lk_append_attribute(context, land->gltf, attributes, "TEXCOORD_1", *out->lightmap_uvs, count,
+                        2);
     char name[48];
     snprintf(name, sizeof name, "chunk_x%u_y%u", left / CHUNK_CELLS, top / CHUNK_CELLS);
     json_t *mesh =
@@ -158,7 +168,6 @@ bool lk_read_terrain(lk_context *context, const lk_terrain_desc *desc, lk_gltf *
         .step = desc->step ? desc->step : 1,
         .spacing = desc->spacing > 0 ? desc->spacing : 1,
         .rise = (double)desc->height / UINT16_MAX,
-        .is_textured = desc->color_map != NULL,
     };
     bool ready = lk_gltf_create(context, gltf) && check_desc(context, desc) &&
                  lk_read_height_map(context, &scratch, desc, gltf, &land.map) && measure(&land) &&
