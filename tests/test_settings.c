@@ -4,6 +4,7 @@
 #include "support/workdir.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool load(lk_context *context, lk_settings *settings, const char *text) {
@@ -87,6 +88,8 @@ static void sky_is_colour_times_intensity(void **state) {
         {"{\"sky\": {\"image\": \"/a.hdr\", \"color\": [1, 0, 0]}}", 0, "/a.hdr"},
         {"{\"sky\": {\"image\": \"a.hdr\", \"intensity\": 0}}", 0, NULL},
         {"{\"sky\": {\"image\": \"\"}}", 0, NULL},
+        {"{\"sky\": {\"image\": \"skies\\\\noon.hdr\"}}", 1, "./skies/noon.hdr"},
+        {"{\"engine\": \"blender\", \"sky\": {\"intensity\": 2}}", 2 * 683, NULL},
     };
     for (size_t i = 0; i < LK_COUNT_OF(cases); i++) {
         lk_settings settings = loaded(cases[i].text);
@@ -103,6 +106,29 @@ static void bad_files_are_named_and_change_nothing(void **state) {
     static const char *const cases[][2] = {
         {"", "s.json: line 1"},
         {"{\n\n\"threads\": 4,}", "s.json: line 3"},
+        {"{\"threads\": 4,\r\n}", "remove the comma before the bracket"},
+        {"{\"sky\": {\"color\": [1, 1, 1, ]}}", "remove the comma"},
+        {"{\n// why\n\"threads\": 4}",
+         "line 2 is not valid UTF-8 JSON: string or '}' expected near '/'; JSON has no comments"},
+        {"{\"threads\": 4 /* why */}", "JSON has no comments"},
+        {"{“threads”: 4}", "use straight quotes"},
+        {"{'threads': 4}", "use double quotes"},
+        {"{\"threads\":\xC2\xA0 4}", "no-break space"},
+        {"\xFF\xFE{", "not as UTF-16"},
+        {"{\"sky\": {\"image\": \"caf\xE9.hdr\"}}", "save the file as UTF-8"},
+        {"{\"sky\": {\"image\": \"C:\\skies\\a.hdr\"}}", "write / or \\\\ in paths"},
+        {"{\"sky\": {\"image\": \"skies\\noon.hdr\"}}", "sky.image: in JSON a backslash"},
+        {"{\"models\": {}}", "models must be an array"},
+        {"{\"models\": [{\"file\": \"a\"}, \"b\"]}", "models[1]: must be an object"},
+        {"{\"models\": [{\"id\": 1}]}", "models[0]: \"file\" is missing"},
+        {"{\"models\": [{\"file\": \"a\", \"id\": 1.5}]}", "text or a whole number"},
+        {"{\"models\": [{\"file\": \"a\", \"matrix\": [1]}]}", "matrix must be 16 numbers"},
+        {"{\"terrains\": [{\"height_map\": \"a\"}]}", "\"height\" is missing"},
+        {"{\"terrains\": [{\"hieght\": 1}]}", "did you mean \"height\"?"},
+        {"{\"lights\": {\"A\": {\"type\": \"spot\"}}}", "unknown setting \"type\""},
+        {"{\"lights\": {\"A\": {\"position\": [0, 1e99, 0]}}}", "3 numbers from -1e+12"},
+        {"{\"new_lights\": {\"A\": {}}}", "new_lights \"A\": \"intensity\" is missing"},
+        {"{\"materials\": {\"A\": {\"opacity\": 2}}}", "materials \"A\": opacity must be"},
         {"[]", "must be a JSON object"},
         {"{\"threads\": 4, \"threads\": 5}", "duplicate"},
         {"{\"threads\": 4, \"texelSize\": 1}", "did you mean \"texel_size\"?"},
@@ -133,6 +159,7 @@ static void bad_files_are_named_and_change_nothing(void **state) {
         assert_refused(&context, LK_ERROR_INPUT, "s.json");
         assert_int_equal(settings.values.bake.threads, 2);
         assert_int_equal(settings.rules[LK_LIGHT_RULES].count, 1);
+        assert_int_equal(settings.lists[LK_MODEL_LIST].count, 0);
         assert_false(lk_fill_sky_desc(&settings, &(lk_sky_desc){0}));
     }
     lk_arena_free(&settings.arena);
@@ -175,6 +202,57 @@ static void descs_are_held_to_the_same_ranges(void **state) {
     }
 }
 
+static void lists_grow_with_each_file(void **state) {
+    (void)state;
+    lk_settings settings = loaded(
+        "{\"models\": [{\"file\": \"a.fbx\", \"id\": 9007199254740993, \"axes\": \"z_up\", "
+        "\"matrix\": [1,0,0,0, 0,1,0,0, 0,0,1,0, 7000.001,0,0,1]}], "
+        "\"terrains\": [{\"height_map\": \"h.png\", \"height\": 50, \"position\": [1, 2, 3]}]}");
+    assert_true(load(&(lk_context){0}, &settings, "{\"models\": [{\"file\": \"/b.glb\"}]}"));
+    const lk_model_desc *models = settings.lists[LK_MODEL_LIST].items;
+    const lk_terrain_desc *terrain = settings.lists[LK_TERRAIN_LIST].items;
+    assert_int_equal(settings.lists[LK_MODEL_LIST].count, 2);
+    assert_string_equal(models[0].path, "./a.fbx");
+    assert_string_equal(models[0].id, "9007199254740993");
+    assert_int_equal(models[0].space.axes, LK_AXES_Z_UP);
+    assert_near(models[0].matrix[12], 7000.001, 0);
+    assert_string_equal(models[1].path, "/b.glb");
+    assert_true(!models[1].id && models[1].matrix[15] == 0);
+    assert_string_equal(terrain->height_map, "./h.png");
+    assert_true(terrain->height == 50 && terrain->position[2] == 3);
+    lk_arena_free(&settings.arena);
+}
+
+static void assert_file_refused(const char *phrase) {
+    lk_context context = {0};
+    lk_settings settings = {0};
+    assert_false(lk_read_settings_file(&context, &settings, "s.json"));
+    assert_refused(&context, LK_ERROR_INPUT, phrase);
+    lk_arena_free(&settings.arena);
+}
+
+static void size_depth_and_patterns_are_limited(void **state) {
+    (void)state;
+    FILE *file = fopen("s.json", "wb");
+    fputs("{\"nodes\": {", file);
+    for (int i = 0; i < 10000; i++) {
+        fprintf(file, "\"%d\": {},", i);
+    }
+    fputs("\"*\": {}}}", file);
+    fflush(file);
+    assert_file_refused("nodes has 10001 patterns; the limit is 10000");
+    rewind(file);
+    for (int i = 0; i < 100000; i++) {
+        fputc('[', file);
+    }
+    fflush(file);
+    assert_file_refused("depth");
+    fseek(file, 64L << 20, SEEK_SET);
+    fputc(' ', file);
+    fclose(file);
+    assert_file_refused("up to 64 MB");
+}
+
 static void only_near_names_are_suggested(void **state) {
     (void)state;
     static const char *const names[] = {"bake", "render", "sample"};
@@ -196,6 +274,8 @@ int main(void) {
         cmocka_unit_test(bad_files_are_named_and_change_nothing),
         cmocka_unit_test(bad_flags_change_nothing),
         cmocka_unit_test(descs_are_held_to_the_same_ranges),
+        cmocka_unit_test(lists_grow_with_each_file),
+        cmocka_unit_test(size_depth_and_patterns_are_limited),
         cmocka_unit_test(only_near_names_are_suggested),
     };
     return cmocka_run_group_tests(tests, enter_empty_folder, leave_and_remove_folder);

@@ -39,7 +39,7 @@ static bool check_light(lk_context *context, const lk_light_desc *desc) {
     lk_check_floats(context, "color", desc->color, 3, LK_ZERO_TO_ONE);
     lk_check_number(context, "intensity", desc->intensity, (lk_limits){0, LK_MAX_INTENSITY});
     lk_check_number(context, "falloff", desc->falloff, (lk_limits){0, LK_FALLOFF_SMOOTHSTEP});
-    lk_check_number(context, "exponent", desc->exponent ? desc->exponent : 1,
+    lk_check_number(context, "exponent", desc->exponent != 0 ? desc->exponent : 1,
                     (lk_limits){0.01f, 100});
     check_sizes(context, desc);
     if (desc->falloff >= LK_FALLOFF_EXPONENT && desc->range == 0) {

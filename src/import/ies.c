@@ -2,6 +2,7 @@
 // Departure: tilt factors, which say how a discharge lamp dims when tilted, are not applied.
 #include "import/ies.h"
 
+#include "base/mappings.h"
 #include "import/fields.h"
 #include "import/maxima.h"
 #include "import/uri.h"
@@ -298,7 +299,7 @@ bool lk_decode_ies(lk_context *context, lk_arena *arena, lk_bytes file, lk_light
 
 bool lk_read_ies_file(lk_context *context, lk_arena *arena, const char *path, lk_bytes *contents,
                       lk_light_profile *profile) {
-    return lk_read_file(context, arena, path, contents) &&
+    return lk_map_file(context, arena, path, MAX_FILE_SIZE + 1, contents) &&
            (lk_decode_ies(context, arena, *contents, profile) || lk_blame(context, path));
 }
 

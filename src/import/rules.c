@@ -31,7 +31,7 @@ bool lk_open_rules(lk_importer *importer, lk_rule_kind kind, lk_rule_book *book)
         return lk_blame_record(context);
     }
     *book = (lk_rule_book){
-        .rules = {LK_NEW(context, &importer->scratch, lk_rule, count), count},
+        .rules = {LK_NEW(context, &importer->scratch, lk_rule, count), .count = count},
         .matched = LK_NEW(context, &importer->scratch, bool, count),
         .profiles = lk_object_field(context, section, "profiles"),
     };

@@ -80,13 +80,15 @@ LK_FUNCTION void lk_kernel_plan_hot_spots(const lk_data *data, uint32_t index) {
     data->demands[index] = share > 0.005f ? lk_min(10.0f * share, 1.0f) : 0.0f;
 }
 
-// Elsewhere a texel's demand is its doubt against all the light there.
+// Elsewhere a texel's demand is its doubt against all the light there. An area lamp's shadow can be
+// so wide that its contrast is low, and yet all of it is noisy.
 LK_FUNCTION void lk_kernel_plan_direct(const lk_data *data, uint32_t index) {
     lk_estimate own = data->direct[index];
     float all = lk_brightness(lk_add(own.light, data->denoised[index].light));
     float contrast = lk_direct_doubt(data, index) / (all + data->params.dim_light);
     bool wanted = contrast > 0.01f && own.samples <= data->params.even_samples;
-    data->demands[index] = wanted ? lk_min(2.0f * contrast, 1.0f) : 0.0f;
+    float least = data->params.lighting.area_count > 0 ? 1.0f : 0.0f;
+    data->demands[index] = wanted ? lk_clamp(2.0f * contrast, least, 1.0f) : 0.0f;
 }
 
 // Averages with neighbours whose difference the noise of both explains. Noiseless light stays.

@@ -113,6 +113,7 @@ typedef struct lk_range {
 
 typedef struct lk_lighting {
     uint32_t sun_count, lamp_count, emitter_count;
+    uint32_t area_count;   // of the lamps
     uint32_t emitter_root; // in light_nodes; the lamps' root is 0
     uint32_t sky_side;     // of the octahedral map that holds the rest of the sky
     uint32_t panorama_width, panorama_height;

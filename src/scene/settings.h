@@ -2,6 +2,7 @@
 #ifndef LK_SCENE_SETTINGS_H
 #define LK_SCENE_SETTINGS_H
 
+#include "base/files.h"
 #include "scene/scene.h"
 
 #include <jansson.h>
@@ -228,7 +229,9 @@ bool lk_store_setting(lk_context *context, lk_arena *arena, const lk_setting *se
 // Holds a caller's desc to the same ranges.
 bool lk_check_bake_desc(lk_context *context, const lk_bake_desc *desc);
 
-// These two leave the settings as they were if they fail.
+// These three leave the settings as they were if they fail. A zero byte must follow `contents`.
+bool lk_read_settings(lk_context *context, lk_settings *settings, const char *path,
+                      lk_bytes contents);
 bool lk_read_settings_file(lk_context *context, lk_settings *settings, const char *path);
 bool lk_read_setting_text(lk_context *context, lk_settings *settings, const char *key,
                           const char *text);

@@ -1,5 +1,5 @@
 // Settings from a JSON file.
-#include "base/files.h"
+#include "base/mappings.h"
 #include "scene/settings.h"
 #include "scene/settings_syntax.h"
 
@@ -280,19 +280,13 @@ static bool read_members(reader *file, json_t *root) {
     return true;
 }
 
-static bool read_document(reader *file, lk_bytes contents) {
-    json_t *root = lk_parse_settings(file->context, contents);
-    bool read = root && read_members(file, root);
-    json_decref(root);
-    return read;
-}
-
-bool lk_read_settings_file(lk_context *context, lk_settings *settings, const char *path) {
+bool lk_read_settings(lk_context *context, lk_settings *settings, const char *path,
+                      lk_bytes contents) {
     lk_settings before = *settings;
     reader file = {
         .context = context, .settings = settings, .arena = &settings->arena, .path = path};
-    lk_bytes contents;
-    if (lk_read_file(context, &file.scratch, path, &contents) && !read_document(&file, contents)) {
+    json_t *root = lk_parse_settings(context, contents);
+    if (!root || !read_members(&file, root)) {
         settings->values = before.values;
         for (int kind = 0; kind < LK_RULE_KINDS; kind++) {
             settings->rules[kind].count = before.rules[kind].count;
@@ -304,6 +298,16 @@ bool lk_read_settings_file(lk_context *context, lk_settings *settings, const cha
         lk_blame_input(context);
         lk_blame(context, path);
     }
+    json_decref(root);
     lk_arena_free(&file.scratch);
     return !lk_failed(context);
+}
+
+bool lk_read_settings_file(lk_context *context, lk_settings *settings, const char *path) {
+    lk_arena scratch = {0};
+    lk_bytes contents;
+    bool read = lk_map_file(context, &scratch, path, LK_MAX_SETTINGS_SIZE + 1, &contents) &&
+                lk_read_settings(context, settings, path, contents);
+    lk_arena_free(&scratch);
+    return read;
 }

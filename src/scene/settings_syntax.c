@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-enum {
-    MAX_FILE_SIZE = 1 << 26,
-};
-
 // Whether the last sign before `end`, but for spaces, is a comma.
 static bool follows_comma(const char *text, const char *end) {
     while (end > text && strchr(" \t\r\n", end[-1])) {
@@ -45,9 +41,9 @@ static const char *likely_cause(lk_bytes contents, const json_error_t *problem) 
 
 json_t *lk_parse_settings(lk_context *context, lk_bytes contents) {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (contents.size > MAX_FILE_SIZE) {
+    if (contents.size > LK_MAX_SETTINGS_SIZE) {
         lk_fail(context, LK_ERROR_INPUT, "a settings file may have up to %d MB",
-                MAX_FILE_SIZE >> 20);
+                LK_MAX_SETTINGS_SIZE >> 20);
         return NULL;
     }
     if (lk_starts_with(contents, byte_order_mark)) {

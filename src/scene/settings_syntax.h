@@ -6,6 +6,10 @@
 
 #include <jansson.h>
 
+enum {
+    LK_MAX_SETTINGS_SIZE = 1 << 26,
+};
+
 #define LK_BACKSLASH_ADVICE "in JSON a backslash starts an escape, so write / or \\\\ in paths"
 
 // A zero byte must follow the contents. NULL on failure.

@@ -66,9 +66,14 @@ static bool refine(lk_solver *solver, float samples, double demand) {
     return demand == 0 || run_direct(solver, affordable_samples(solver, samples, demand), demand);
 }
 
+// No denoiser smooths direct light, so the wide shadows of area lamps need more samples.
+static float area_factor(const lk_solver *solver) {
+    return solver->params.lighting.area_count > 0 ? 2.2f : 1;
+}
+
 bool lk_start_direct(lk_solver *solver) {
     float lights = lk_max(lk_lights_per_sample(solver), 1);
-    float rays = solver->effort.samples / 15;
+    float rays = solver->effort.samples / 15 * area_factor(solver);
     rays *= lk_boost_for(&solver->effort, 4.0 * rays * solver->params.texel_count);
     return lk_sample_direct(solver, lk_clamp(rays / lights, 1, MOST_EVEN_SAMPLES));
 }
@@ -96,7 +101,7 @@ bool lk_refine_direct(lk_solver *solver) {
         return !lk_failed(solver->context);
     }
     // With many lamps each shadow is a small part of the light, so fewer samples will do.
-    float samples = solver->effort.samples / sqrtf(lights);
+    float samples = solver->effort.samples / sqrtf(lights) * area_factor(solver);
     samples *= lk_min(lk_boost_for(&solver->effort, samples * lights * demand), 8);
     return refine(solver, lk_max(samples, 2 * solver->params.even_samples), demand);
 }

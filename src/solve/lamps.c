@@ -105,6 +105,7 @@ static void add_light(loader *l, const lk_scene_light *light) {
         return;
     }
     uint32_t index = lighting->lamp_count++;
+    lighting->area_count += lk_is_area_light(light);
     l->lamps[index] = make_lamp(l, light);
     l->leaves[index] = bounds_of(light, &l->lamps[index], index);
 }
