@@ -146,6 +146,19 @@ class Light(ModelCase):
         np.testing.assert_allclose(light, [(0.1, 0.05, 0.1), (0.5, 0.25, 0.5)], atol=0.01)
 
 
+class MovingNodes(ModelCase):
+    def test_the_role_lightmap_bakes_one_where_it_rests_unless_it_is_deformed(self):
+        writer = Writer()
+        primitive = square(writer) | {"targets": [{"POSITION": writer.add(CORNERS)}]}
+        asked = {"mesh": 0, "extras": {"luxkiln": {"role": "lightmap"}}}
+        nodes = [{"mesh": 0}, asked, asked | {"weights": [0.5]}]
+        self.write({"nodes": nodes}, writer, primitive)
+        self.assertIn("2 in all", self.bake("--samples=8", "--texel-size=0.25"))
+        manifest = json.loads((self.root / "baked" / "bake.json").read_text())
+        self.assertEqual([placement["node"] for placement in manifest["placements"]], [1])
+        self.luxkiln("render", self.root / "baked", "-o", self.root / "a.png", "--size=16x16")
+
+
 class UvSets(ModelCase):
     def sets_after_unwrapping(self, *flags):
         self.unwrap(*flags)

@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 // A little under what bakes are measured to take, as the solver can get by with less in parts.
-static const double BYTES_PER_TRIANGLE = 150; // of each instance
-static const double BYTES_PER_TEXEL = 60;     // that a triangle covers
+static const double BYTES_PER_TRIANGLE = 200; // of each instance
+static const double BYTES_PER_TEXEL = 40;     // that a triangle covers
 
 // Negative on failure.
 static double count_texels(lk_context *context, const lk_scene_data *scene,

@@ -1,11 +1,10 @@
 // The builder's meshes.
-#include "import/document.h"
+#include "import/parts.h"
 
 #include "import/constants.h"
 #include "import/maxima.h"
 
 #include <math.h>
-#include <string.h>
 
 static double length_of(const float *vector) {
     double x = vector[0], y = vector[1], z = vector[2];
@@ -89,78 +88,36 @@ static bool check_mesh(lk_context *context, const lk_gltf *gltf, const lk_mesh_d
     return lk_check_name(context, desc->name);
 }
 
-// An accessor's data once it is in the document.
-typedef struct stored_array {
-    json_int_t accessor;
-    void *data; // NULL on failure
-} stored_array;
-
-// Copies `count` elements of 4-byte components. Scalars are indices, and the rest are floats.
-static stored_array add_accessor(lk_context *context, lk_gltf *gltf, const void *elements,
-                                 uint32_t count, uint32_t components) {
-    static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
-    bool is_indices = components == 1;
-    lk_bytes copy = {.size = (size_t)count * components * 4};
-    copy.data = LK_NEW(context, &gltf->arena, uint8_t, copy.size);
-    if (!copy.data) {
-        return (stored_array){LK_ABSENT, NULL};
-    }
-    memcpy(copy.data, elements, copy.size);
-    int target = is_indices ? LK_GL_ELEMENT_ARRAY_BUFFER : LK_GL_ARRAY_BUFFER;
-    json_t *accessor =
-        json_pack("{sIsisIss}", "bufferView", lk_append_view(context, gltf, copy, target),
-                  "componentType", is_indices ? LK_GL_UNSIGNED_INT : LK_GL_FLOAT, "count",
-                  (json_int_t)count, "type", types[components - 1]);
-    json_int_t index = lk_append_item(context, gltf->root, "accessors", accessor);
-    return (stored_array){index, lk_failed(context) ? NULL : copy.data};
-}
-
-// glTF demands the bounds of positions.
-static json_int_t add_positions(lk_context *context, lk_gltf *gltf, const lk_primitive_desc *desc) {
-    stored_array stored = add_accessor(context, gltf, desc->positions, desc->vertex_count, 3);
-    float low[3] = {INFINITY, INFINITY, INFINITY};
-    float high[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = 0; i < (size_t)desc->vertex_count * 3; i++) {
-        low[i % 3] = fminf(low[i % 3], desc->positions[i]);
-        high[i % 3] = fmaxf(high[i % 3], desc->positions[i]);
-    }
-    if (stored.data) {
-        json_t *accessor = lk_list_item(context, gltf->root, "accessors", stored.accessor);
-        lk_set_member(context, accessor, "min", json_pack("[fff]", low[0], low[1], low[2]));
-        lk_set_member(context, accessor, "max", json_pack("[fff]", high[0], high[1], high[2]));
-    }
-    return stored.accessor;
-}
-
 // glTF demands normals of unit length.
-static json_int_t add_normals(lk_context *context, lk_gltf *gltf, const lk_primitive_desc *desc) {
-    stored_array stored = add_accessor(context, gltf, desc->normals, desc->vertex_count, 3);
-    for (size_t i = 0; stored.data && i < desc->vertex_count; i++) {
-        float *normal = (float *)stored.data + i * 3;
-        double length = length_of(normal);
-        for (int axis = 0; axis < 3; axis++) {
-            normal[axis] = (float)(normal[axis] / length);
-        }
+static void add_normals(lk_context *context, lk_gltf *gltf, json_t *attributes,
+                        const lk_primitive_desc *desc) {
+    size_t count = (size_t)desc->vertex_count * 3;
+    float *normals = LK_NEW(context, &gltf->arena, float, count);
+    if (!normals) {
+        return;
     }
-    return stored.accessor;
+    for (size_t i = 0; i < count; i++) {
+        normals[i] = (float)(desc->normals[i] / length_of(&desc->normals[i - i % 3]));
+    }
+    lk_append_attribute(context, gltf, attributes, "NORMAL", normals, desc->vertex_count, 3);
+    lk_release(&gltf->arena, normals);
 }
 
 static json_t *add_attributes(lk_context *context, lk_gltf *gltf, const lk_primitive_desc *desc) {
-    json_t *attributes = json_pack("{sI}", "POSITION", add_positions(context, gltf, desc));
+    json_t *attributes = json_object();
+    uint32_t count = desc->vertex_count;
+    lk_append_attribute(context, gltf, attributes, "POSITION", desc->positions, count, 3);
     if (desc->normals) {
-        json_int_t normals = add_normals(context, gltf, desc);
-        lk_set_member(context, attributes, "NORMAL", json_integer(normals));
+        add_normals(context, gltf, attributes, desc);
     }
     // glTF allows no gap in the sets, so lightmap UVs stand in for missing texture UVs.
     const float *sets[] = {desc->uvs ? desc->uvs : desc->lightmap_uvs, desc->lightmap_uvs};
-    for (size_t set = 0; set < LK_COUNT_OF(sets) && sets[set]; set++) {
-        stored_array uvs = add_accessor(context, gltf, sets[set], desc->vertex_count, 2);
-        lk_set_member(context, attributes, lk_name_uv_set((uint32_t)set).text,
-                      json_integer(uvs.accessor));
+    for (uint32_t set = 0; set < LK_COUNT_OF(sets) && sets[set]; set++) {
+        lk_append_attribute(context, gltf, attributes, lk_name_uv_set(set).text, sets[set], count,
+                            2);
     }
     if (desc->colors) {
-        stored_array colors = add_accessor(context, gltf, desc->colors, desc->vertex_count, 4);
-        lk_set_member(context, attributes, "COLOR_0", json_integer(colors.accessor));
+        lk_append_attribute(context, gltf, attributes, "COLOR_0", desc->colors, count, 4);
     }
     return attributes;
 }
@@ -168,8 +125,13 @@ static json_t *add_attributes(lk_context *context, lk_gltf *gltf, const lk_primi
 static json_t *add_primitive(lk_context *context, lk_gltf *gltf, const lk_primitive_desc *desc) {
     json_t *primitive = json_pack("{so}", "attributes", add_attributes(context, gltf, desc));
     if (desc->indices) {
-        stored_array indices = add_accessor(context, gltf, desc->indices, desc->index_count, 1);
-        lk_set_member(context, primitive, "indices", json_integer(indices.accessor));
+        lk_array_desc indices = {.elements = desc->indices,
+                                 .count = desc->index_count,
+                                 .components = 1,
+                                 .component_type = LK_GL_UNSIGNED_INT,
+                                 .target = LK_GL_ELEMENT_ARRAY_BUFFER};
+        lk_set_member(context, primitive, "indices",
+                      json_integer(lk_append_accessor(context, gltf, indices)));
     }
     if (desc->material.number) {
         lk_set_member(context, primitive, "material", json_integer(desc->material.number - 1));

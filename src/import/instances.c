@@ -54,6 +54,24 @@ static bool count_copies(lk_importer *importer, const json_t *node, mesh_use *us
     return !lk_failed(context);
 }
 
+static bool has_weights(const json_t *node, const json_t *mesh) {
+    const json_t *weights = json_object_get(node, "weights");
+    weights = weights ? weights : json_object_get(mesh, "weights");
+    bool found = false;
+    for (size_t i = 0; i < json_array_size(weights); i++) {
+        found |= json_number_value(json_array_get(weights, i)) != 0;
+    }
+    return found;
+}
+
+// The role lightmap bakes a node where it rests, if that leaves its vertices as they are stored.
+static bool is_dynamic(const lk_placed_node *node, const json_t *mesh, bool is_morphed) {
+    if (node->settings.role == LK_ROLE_LIGHTMAP) {
+        return is_morphed && has_weights(node->json, mesh);
+    }
+    return node->animated || is_morphed;
+}
+
 static bool count_node(lk_importer *importer, const lk_placed_node *node, census *counts,
                        mesh_use *use) {
     lk_context *context = importer->context;
@@ -63,7 +81,8 @@ static bool count_node(lk_importer *importer, const lk_placed_node *node, census
     if (mesh == LK_ABSENT || !lk_list_item(context, importer->gltf->root, "meshes", mesh)) {
         return !lk_failed(context);
     }
-    if (node->animated || skinned || counts->mesh_is_morphed[mesh]) {
+    const json_t *json = lk_list_item(context, importer->gltf->root, "meshes", mesh);
+    if (skinned || is_dynamic(node, json, counts->mesh_is_morphed[mesh])) {
         if (counts->moving_count++ == 0) {
             counts->first_moving = node;
         }

@@ -33,8 +33,10 @@ static bool read_manifest(reader *r, const char *folder) {
 static bool import_model(reader *r, const lk_gltf *model, lk_scene_data *scene) {
     size_t count = lk_list_size(model->root, "nodes");
     lk_role *roles = LK_NEW(r->context, &r->scratch, lk_role, count);
-    for (size_t i = 0; roles && i < count; i++) {
-        roles[i] = LK_ROLE_LIGHTMAP;
+    for (size_t i = 0; roles && i < r->manifest.placement_count; i++) {
+        if (r->manifest.placements[i].node < count) {
+            roles[r->manifest.placements[i].node] = LK_ROLE_LIGHTMAP;
+        }
     }
     for (size_t i = 0; roles && i < r->manifest.unmapped_count; i++) {
         const lk_manifest_unmapped *unmapped = &r->manifest.unmapped[i];
