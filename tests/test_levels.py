@@ -6,9 +6,9 @@ import resource
 import unittest
 
 import numpy as np
-import OpenImageIO as oiio
 from support.awkward_model import write_awkward_model
-from support.foreign_models import Model, SceneCase, floor_corners, obj_quads, write_image
+from support.foreign_models import SceneCase, floor_corners, obj_quads, rigged_fbx, write_image
+from validator.test_validator import errors_in
 
 PUNCTUAL = "KHR_lights_punctual"
 FLOOR = obj_quads(("Floor", floor_corners(4)))
@@ -125,6 +125,15 @@ class Levels(SceneCase):
             looks.append(nothing_but(self.model, parts, lists))
             self.assertEqual(document["textures"][min(use, 1)]["source"], min(use, 1))
         self.assertEqual(looks[1:], looks[:1] * 2)
+
+    def test_a_level_of_every_kind_of_file_is_valid(self):
+        write_awkward_model(self.folder)
+        write_image(self.folder / "hills.png", hills(9), np.uint16)
+        files = [self.write("a.obj", FLOOR), self.write("a.fbx", rigged_fbx()), "awkward.gltf"]
+        models = [{"file": file, "matrix": moved(0, 0, 50 * i)} for i, file in enumerate(files * 2)]
+        land = {"height_map": "hills.png", "height": 9, "color_map": "wall paint.png"}
+        self.unwrap(self.write("a.json", {"models": models, "terrains": [land]}))
+        self.assertEqual(errors_in(self.folder / "out.glb"), [])
 
     def test_pointers_and_variants_are_renumbered(self):
         path = write_awkward_model(self.folder)
@@ -287,10 +296,8 @@ class Terrains(SceneCase):
         self.unwrapped(
             height_map="a.png", color_map=self.write_tiles("c", colors, 4, 4, np.uint8), step=3
         )
-        model = Model(self.folder / "out.glb")
-        self.write("joined.png", model.view(model.json["images"][0]["bufferView"]))
-        joined = oiio.ImageBuf(str(self.folder / "joined.png")).get_pixels(oiio.UINT8)
-        np.testing.assert_array_equal(joined[..., :3], colors)
+        model = self.model
+        np.testing.assert_array_equal(self.stored_image()[..., :3], colors)
         attributes = model.attributes(model.named("nodes", "chunk_x0_y0"))
         positions = model.floats(attributes["POSITION"])
         np.testing.assert_array_equal(model.floats(attributes["TEXCOORD_0"]) * 8, positions[:, ::2])

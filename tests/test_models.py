@@ -230,6 +230,15 @@ class Materials(SceneCase):
         self.assertNotIn(b"private", (self.folder / "out.glb").read_bytes())
         self.assertNotIn("emissiveFactor", self.model.named("materials", "Roof"))
 
+    def test_other_image_formats_are_re_encoded_unless_they_are_cut_short(self):
+        pixels = np.random.default_rng(1).integers(256, size=(9, 31, 3))
+        for name in ("a.tga", "a.bmp", "a.ppm"):
+            write_image(self.folder / name, pixels)
+            self.unwrap(self.roof(f"map_Kd {name}"))
+            np.testing.assert_array_equal(self.stored_image()[..., :3], pixels)
+            self.write(name, (self.folder / name).read_bytes()[:500])
+            self.assertRegex(self.unwrap("a.obj"), f"{name}.*(truncated|damaged)")
+
     def test_a_material_library_outside_the_folder_needs_leave(self):
         self.write("all.mtl", "newmtl Floor\nKd 0.25 0 0\n")
         scene = self.write(

@@ -10,6 +10,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_WARNINGS = LK_MAX_WARNINGS / 2,
+};
+
 // What models and terrains have in common: where a document goes, and under which name.
 typedef struct placing {
     const char *path, *id;
@@ -150,12 +154,20 @@ static lk_node_id add_terrain(lk_context *context, lk_scene *scene, const lk_ter
     return id;
 }
 
+// Loading gets half of a report's warnings at most, so that it cannot crowd out the bake's own.
+static void keep_warnings(const lk_context *context, lk_context *kept) {
+    for (int i = 0; i < context->warning_count && kept->warning_count <= MOST_WARNINGS; i++) {
+        lk_warn(kept, "%s",
+                kept->warning_count < MOST_WARNINGS
+                    ? context->warnings[i]
+                    : "there are further warnings about the model files");
+    }
+}
+
 // Keeps what a call has found and taken, for the reports of bakes.
 static bool finish_loading(lk_context *context, lk_scene *scene, double start, lk_error *error) {
-    for (int i = 0; !lk_failed(context) && i < context->warning_count && i < LK_MAX_WARNINGS; i++) {
-        lk_warn(&scene->model_loading, "%s", context->warnings[i]);
-    }
-    if (!lk_failed(context)) {
+    if (scene && !lk_failed(context)) {
+        keep_warnings(context, &scene->model_loading);
         scene->model_seconds += lk_now() - start;
     }
     return lk_finish_call(context, error);

@@ -23,7 +23,8 @@ static void print_table(const lk_point_table *table, const lk_sample_result *res
         print_row(table, &table->rows[i]);
         for (int channel = 0; channel < 3; channel++) {
             if (results[i].found) {
-                printf("%c%.6g", separator, results[i].lux[channel]);
+                putchar(separator);
+                lk_print_number(table, results[i].lux[channel]);
             } else {
                 printf("%cnan", separator);
             }

@@ -5,6 +5,7 @@
 
 #include <limits.h>
 #include <stb_image.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool lk_is_png_or_jpeg(lk_bytes file) {
@@ -31,6 +32,35 @@ static void *take_pixels(lk_context *context, lk_arena *arena, void *decoded, si
     return pixels;
 }
 
+// stb_image reads on past the end of most files without a word.
+typedef struct reader {
+    lk_bytes unread;
+    int buffer_size; // what its first read asks for; only a read to fill that may come up short
+    bool ran_out;
+} reader;
+
+static void skip_bytes(void *user, int count) {
+    lk_bytes *unread = &((reader *)user)->unread;
+    size_t skipped = (size_t)count < unread->size ? (size_t)count : unread->size;
+    *unread = (lk_bytes){unread->data + skipped, unread->size - skipped};
+}
+
+static int read_bytes(void *user, char *bytes, int count) {
+    reader *file = user;
+    lk_bytes before = file->unread;
+    skip_bytes(file, count);
+    size_t taken = before.size - file->unread.size;
+    memcpy(bytes, before.data, taken);
+    memset(bytes + taken, 0, (size_t)count - taken);
+    file->buffer_size = file->buffer_size ? file->buffer_size : count;
+    file->ran_out |= taken < (size_t)count && (taken == 0 || count != file->buffer_size);
+    return (int)taken;
+}
+
+static int is_at_end(void *user) {
+    return ((reader *)user)->unread.size == 0;
+}
+
 bool lk_decode_any_image(lk_context *context, lk_arena *arena, lk_bytes file,
                          lk_scene_image *image) {
     int width = 0, height = 0, channels = 0;
@@ -41,7 +71,14 @@ bool lk_decode_any_image(lk_context *context, lk_arena *arena, lk_bytes file,
     if (!lk_check_image_size(context, width, llabs(height))) {
         return false;
     }
-    void *decoded = stbi_load_from_memory(file.data, (int)file.size, &width, &height, &channels, 4);
+    reader source = {.unread = file};
+    void *decoded =
+        stbi_load_from_callbacks(&(stbi_io_callbacks){read_bytes, skip_bytes, is_at_end}, &source,
+                                 &width, &height, &channels, 4);
+    if (source.ran_out) {
+        stbi_image_free(decoded);
+        return LK_REFUSE(context, "the image is truncated");
+    }
     *image = (lk_scene_image){.width = (uint32_t)width, .height = (uint32_t)height};
     image->pixels = take_pixels(context, arena, decoded, (size_t)width * (size_t)height * 4);
     return image->pixels != NULL;

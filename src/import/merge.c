@@ -116,7 +116,8 @@ static void append_items(lk_context *context, lk_gltf *host, lk_gltf_list list,
     }
 }
 
-static void take_buffers(lk_context *context, lk_gltf *host, const lk_gltf *guest) {
+static void take_buffers(lk_context *context, lk_gltf *host, lk_gltf *guest) {
+    lk_arena_adopt(&host->arena, &guest->arena);
     lk_bytes *buffers = lk_resize(context, &host->arena, host->buffers,
                                   host->buffer_count + guest->buffer_count, sizeof *buffers);
     for (size_t i = 0; buffers && i < guest->buffer_count; i++) {

@@ -5,7 +5,7 @@
 #include "import/renumber.h"
 #include "import/transform.h"
 
-// A document that has joined another. It must outlive that, which uses its buffers.
+// A document that has joined another, which has taken over its arena.
 typedef struct lk_guest {
     lk_gltf gltf;
     size_t offsets[LK_GLTF_LISTS]; // where its shared lists begin in the host's

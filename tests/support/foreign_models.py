@@ -261,6 +261,12 @@ class SceneCase(unittest.TestCase):
         expected = candela * ways[:, 1] / np.linalg.norm(ways, axis=1) ** 3
         np.testing.assert_allclose(self.lux(*points)[:, 1], expected, rtol=0.01)
 
+    def stored_image(self):
+        self.write("stored.png", self.model.view(self.model.json["images"][0]["bufferView"]))
+        file = oiio.ImageInput.open(str(self.folder / "stored.png"))
+        self.addCleanup(file.close)
+        return file.read_image(oiio.UINT8)
+
     def mapped_names(self):
         nodes = self.model.json["nodes"]
         return {nodes[placement["node"]].get("name") for placement in self.manifest["placements"]}

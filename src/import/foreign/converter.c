@@ -27,3 +27,9 @@ lk_affine lk_convert_matrix(const struct aiMatrix4x4 *matrix) {
                         {matrix->b1, matrix->b2, matrix->b3, matrix->b4},
                         {matrix->c1, matrix->c2, matrix->c3, matrix->c4}}};
 }
+
+void lk_set_watched(const lk_model_source *source, bool watched) {
+    if (source->watch) {
+        source->watch(source->watch_user, watched ? source->path : NULL);
+    }
+}

@@ -10,6 +10,7 @@
 typedef struct lk_converter {
     lk_context *context;
     const struct aiScene *scene;
+    const lk_model_source *source;
     const char *path;
     lk_gltf *gltf;
     lk_arena scratch;
@@ -68,6 +69,9 @@ void lk_convert_morphs(lk_converter *converter, const struct aiMesh *mesh, unsig
 
 // lk_name_as_text, in the scratch arena.
 const char *lk_convert_name(lk_converter *converter, const char *name);
+
+// Tells the source's watcher whether Assimp or its scene is in use.
+void lk_set_watched(const lk_model_source *source, bool watched);
 
 // Takes over `value`.
 void lk_remember(lk_converter *converter, json_t *object, const char *key, json_t *value);

@@ -137,7 +137,8 @@ static bool read_foreign(lk_context *context, const lk_model_source *source, lk_
     }
     gltf->path = lk_format(context, &gltf->arena, "%s", source->path);
     gltf->allowed_folder = source->allowed_folder;
-    lk_converter converter = {.context = context, .path = gltf->path, .gltf = gltf};
+    lk_converter converter = {
+        .context = context, .source = source, .path = gltf->path, .gltf = gltf};
     if (!gltf->path || !lk_run_assimp(&converter)) {
         advise(context, source->path);
         return false;
@@ -187,13 +188,9 @@ bool lk_read_model(lk_context *context, const lk_model_source *source, lk_gltf *
         return (is_gltf || is_gltf_after_all(context, path, objection)) &&
                lk_gltf_read(context, path, source->allowed_folder, gltf);
     }
-    if (source->watch) {
-        source->watch(source->watch_user, path);
-    }
+    lk_set_watched(source, true);
     bool done = read_foreign(context, source, gltf);
-    if (source->watch) {
-        source->watch(source->watch_user, NULL);
-    }
+    lk_set_watched(source, false);
     // An error from reading the file names it already.
     return done || (strstr(context->error.message, path) != context->error.message &&
                     lk_blame(context, path));

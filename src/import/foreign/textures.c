@@ -187,7 +187,10 @@ lk_converted_texture lk_convert_texture(lk_converter *converter, const char *col
     if (known) {
         memcpy(&texture, known, sizeof texture);
     } else {
+        // Images take time and memory that the model's size does not explain.
+        lk_set_watched(converter->source, false);
         texture = convert(converter, color, opacity, clamp);
+        lk_set_watched(converter->source, true);
         lk_remember(converter, converter->textures, key,
                     json_stringn_nocheck((const char *)&texture, sizeof texture));
     }

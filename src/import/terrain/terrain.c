@@ -13,7 +13,7 @@
 
 #define GREY 0.5f
 // What a bake needs for each vertex of a terrain, with its two triangles.
-#define BYTES_OF_A_VERTEX 500.0
+#define BYTES_OF_A_VERTEX 600.0
 
 enum {
     CHUNK_CELLS = 64,
