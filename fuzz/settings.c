@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const char MODEL[] =
     "{\"asset\": {\"version\": \"2.0\"}, \"materials\": [{\"name\": \"Wall\"}], \"extensions\": {"
@@ -50,8 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     lk_context context = {0};
     lk_settings settings = {0};
-    lk_bytes file = {LK_NEW(&context, &settings.arena, uint8_t, size + 1), size};
-    memcpy(file.data, data, size);
+    lk_bytes file = {(uint8_t *)data, size};
     if (lk_read_settings(&context, &settings, "folder/settings.json", file)) {
         forget_paths(settings.rules[LK_LIGHT_RULES]);
         forget_paths(settings.rules[LK_NEW_LIGHTS]);

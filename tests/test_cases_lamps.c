@@ -22,6 +22,12 @@ static void add_floor(stage *s, float texel_size) {
     add_quad(s, level_quad(ORIGIN, 2, 0.8f), add_grey(s, 0));
 }
 
+// Quick, and without the denoiser, which loses a little of noisy light on so small a floor.
+static void trace_plainly(stage *s, uint32_t samples) {
+    s->desc.reference = true;
+    s->desc.samples = samples;
+}
+
 static void add_rolled_light(stage *s, lk_light_desc desc, lk_vec3 x_axis) {
     lk_vec3 posed = posed_direction(s, x_axis);
     memcpy(desc.x_axis, &posed, sizeof desc.x_axis);
@@ -59,6 +65,7 @@ static void a_rectangle_across_the_horizon(stage *s) {
     const quad panel = {{-0.6f, -0.5f, -0.9f}, {0, 1.3f, 0}, {0, 0, 2}};
     const quad above = {{-0.6f, 0, -0.9f}, {0, 0.8f, 0}, {0, 0, 2}};
     add_floor(s, 0.04f);
+    trace_plainly(s, 32);
     add_panel(s, panel, 10);
     for (int i = 0; i < POINTS; i++) {
         lk_vec3 point = floor_point(i);
@@ -72,7 +79,6 @@ static void a_rectangle_across_the_horizon(stage *s) {
 // The roof's edge is above x = 0, so a point at x sees the panel from -x on.
 static void a_near_rectangle_casts_a_soft_shadow(stage *s) {
     add_floor(s, 0.05f);
-    s->desc.samples = 120;
     add_quad(s, flipped(level_quad(lk_vec(-0.8f, 0.4f, 0), 1.6f, 2)), add_grey(s, 0));
     add_panel(s, flipped(level_quad(lk_vec(0, 0.8f, 0), 2, 1.5f)), 10);
     for (int i = 0; i < POINTS; i++) {
@@ -100,6 +106,7 @@ static void add_disc(stage *s, float height, float radius, float luminance) {
 
 static void a_near_disc_and_a_far_tiny_one(stage *s) {
     add_floor(s, 0.03f);
+    trace_plainly(s, 16);
     add_disc(s, 0.5f, 0.6f, 10);
     add_disc(s, 100, 0.01f, 2e8f);
     for (int i = 0; i < POINTS; i++) {
@@ -113,7 +120,7 @@ static void a_near_disc_and_a_far_tiny_one(stage *s) {
 static void a_disc_casts_a_soft_shadow(stage *s) {
     const quad screen = flipped(level_quad(lk_vec(0, 0.5f, 0), 0.5f, 0.3f));
     s->desc.texel_size = 0.03f;
-    s->desc.samples = 120;
+    s->desc.quality = LK_QUALITY_DRAFT;
     add_quad(s, level_quad(ORIGIN, 0.7f, 0.4f), add_grey(s, 0));
     add_quad(s, screen, add_grey(s, 0));
     add_disc(s, 1, 1, 10);
@@ -152,6 +159,7 @@ static void ies_profiles_of_all_types(stage *s) {
                                 {2, {-90, 90, 5}, {-90, 90, 5}, as_type_b},
                                 {3, {-90, 90, 5}, {-90, 90, 5}, as_type_a}};
     add_floor(s, 0.03f);
+    trace_plainly(s, 16);
     for (int i = 0; i < 3; i++) {
         lk_light_desc desc = {
             .position = {lamp.x, lamp.y, lamp.z}, .direction = {0, -1, 0}, .ies_path = "lamp.ies"};
@@ -181,7 +189,7 @@ static float fading(lk_falloff falloff, float distance, float range) {
     }
 }
 
-// One colour for each falloff.
+// Few lamps have a colour for each falloff. Many are white, which is less noisy.
 static void add_fading_lamps(stage *s, int count, float range, float within) {
     uint64_t seed = 5;
     lk_vec3 sums[POINTS] = {0};
@@ -194,7 +202,9 @@ static void add_fading_lamps(stage *s, int count, float range, float within) {
                               .falloff = LK_FALLOFF_SQUARED + number % 3,
                               .exponent = 2.5f,
                               .fade_start = range / 4};
-        desc.color[number % 3] = 1;
+        for (int channel = 0; channel < 3; channel++) {
+            desc.color[channel] = count > 3 || channel == number ? 1 : 0;
+        }
         add_light(s, desc);
         for (int i = 0; i < POINTS; i++) {
             float distance = lk_length(lk_sub(lamp, floor_point(i)));
@@ -211,21 +221,22 @@ static void add_fading_lamps(stage *s, int count, float range, float within) {
 
 static void each_falloff_follows_its_formula(stage *s) {
     add_floor(s, 0.03f);
+    trace_plainly(s, 16);
     add_fading_lamps(s, 3, 1.2f, 0.015f);
 }
 
 static void the_tree_loses_no_fading_lamp(stage *s) {
-    add_floor(s, 0.06f);
-    s->desc.samples = 64;
-    add_fading_lamps(s, 150, 1.2f, 0.03f);
+    add_floor(s, 0.08f);
+    trace_plainly(s, 1024);
+    add_fading_lamps(s, 270, 1.2f, 0.03f);
 }
 
 static void the_tree_loses_no_rectangle(stage *s) {
     enum {
-        STRIPS = 120
+        STRIPS = 270
     };
-    add_floor(s, 0.08f);
-    s->desc.samples = 64;
+    add_floor(s, 0.15f);
+    trace_plainly(s, 512);
     for (int i = 0; i < STRIPS; i++) {
         lk_vec3 centre = lk_vec(3 * ((float)i + 0.5f) / STRIPS - 1.5f, 0.7f, 0);
         add_panel(s, flipped(level_quad(centre, 3.0f / STRIPS, 2)), 10);
@@ -240,8 +251,8 @@ static void the_tree_loses_no_rectangle(stage *s) {
 // In a closed, white room. A ceiling at half the distance hides all but a quarter of the sky by the
 // cosine, and nothing bounces.
 static void an_unshadowed_sky_has_ambient_occlusion(stage *s) {
-    s->desc.texel_size = 0.25f;
-    s->desc.samples = 300;
+    s->desc.texel_size = 0.3f;
+    trace_plainly(s, 1024);
     add_box(s, (box){{-1.6f, 0, -1.6f}, {1.6f, 0.5f, 1.6f}, true}, add_grey(s, 0.9f));
     set_sky(s, (lk_sky_desc){.color = {1, 2, 4}});
     apply_settings(s->scene, "{'sky': {'occlusion': 1}}", NULL);
@@ -287,7 +298,7 @@ static lk_material_desc with_black_holes(stage *s, const char *name) {
 // A closed room that emits L and has the albedo a gets π L / (1 − a).
 static void albedo_and_emission_replace_textures(stage *s) {
     const box room = {{0, 0, 0}, {1, 1, 1}, true};
-    s->desc.texel_size = 0.2f;
+    s->desc.texel_size = 0.25f;
     s->desc.samples = 300;
     lk_material_id lining = add_material(s, with_black_holes(s, "Lining"));
     for (int face = 0; face < 6; face++) {
@@ -306,6 +317,7 @@ static void opacity_replaces_holes_and_transmission(stage *s) {
     const float passed[] = {0.7f, 0, 1};
     sheets[0].alpha_mode = LK_ALPHA_MODE_MASK;
     add_floor(s, 0.07f);
+    trace_plainly(s, 16);
     add_sun(s, UP, 1, 0);
     for (int i = 0; i < 3; i++) {
         float x = 0.65f * (float)(i - 1);

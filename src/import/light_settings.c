@@ -12,19 +12,27 @@
 #define GIVEN_OR(draft, field, otherwise)                                                          \
     (GIVEN(draft, field) ? (draft)->settings.values.light.field : (otherwise))
 
-static bool decode_profile(lk_importer *importer, const json_t *source, lk_light_profile *profile) {
-    lk_context *context = importer->context;
-    lk_arena file_arena = {0};
+enum {
+    MAX_PROFILE_BYTES = 1 << 27, // of all together
+};
+
+static bool decode_profile(lk_light_importer *lights, const json_t *source,
+                           lk_light_profile *profile) {
+    lk_context *context = lights->importer->context;
+    lk_arena *arena = &lights->importer->scene->arena;
     lk_bytes file = {(uint8_t *)json_string_value(source), json_string_length(source)};
-    bool decoded = (file.data || lk_gltf_read_profile(context, &file_arena, importer->gltf, source,
-                                                      &file, profile)) &&
-                   lk_decode_ies(context, &importer->scene->arena, file, profile);
-    lk_arena_free(&file_arena);
-    return decoded;
+    bool decoded = file.data ? lk_decode_ies(context, arena, file, profile)
+                             : lk_gltf_read_profile(context, arena, lights->importer->gltf, source,
+                                                    &file, profile);
+    lights->profile_bytes += file.size;
+    return decoded && (lights->profile_bytes <= MAX_PROFILE_BYTES ||
+                       LK_REFUSE(context, "the IES files may have up to %d MB in all",
+                                 MAX_PROFILE_BYTES >> 20));
 }
 
 // Returns the new profile's number, or 0.
-static uint32_t add_profile(lk_importer *importer, const json_t *source) {
+static uint32_t add_profile(lk_light_importer *lights, const json_t *source) {
+    lk_importer *importer = lights->importer;
     lk_scene_data *scene = importer->scene;
     lk_light_profile *profiles = lk_resize(importer->context, &scene->arena, scene->profiles,
                                            scene->profile_count + 1, sizeof *profiles);
@@ -32,16 +40,15 @@ static uint32_t add_profile(lk_importer *importer, const json_t *source) {
         return 0;
     }
     scene->profiles = profiles;
-    return decode_profile(importer, source, &profiles[scene->profile_count])
-               ? ++scene->profile_count
-               : 0;
+    return decode_profile(lights, source, &profiles[scene->profile_count]) ? ++scene->profile_count
+                                                                           : 0;
 }
 
 bool lk_use_profile(lk_light_importer *lights, const json_t *source, lk_light_draft *draft) {
     char key[32];
     snprintf(key, sizeof key, "%p", (const void *)source);
     uint32_t number = (uint32_t)json_integer_value(json_object_get(lights->profile_numbers, key));
-    number = number ? number : add_profile(lights->importer, source);
+    number = number ? number : add_profile(lights, source);
     if (number == 0) {
         return false;
     }

@@ -15,6 +15,7 @@ typedef struct lk_light_importer {
     lk_conventions conventions;
     lk_rule_book book;
     json_t *profile_numbers; // of those that have been decoded, by the address of their JSON
+    size_t profile_bytes;
 } lk_light_importer;
 
 // A light before its settings are applied.

@@ -56,11 +56,15 @@ static void write_conventions(lk_context *context, lk_conventions conventions, j
 }
 
 // Keywords come in any encoding, and mean nothing to the light.
-static json_t *as_ascii(lk_bytes file) {
-    for (size_t i = 0; i < file.size; i++) {
-        file.data[i] = file.data[i] < 0x80 ? file.data[i] : '?';
+static json_t *as_ascii(writer *w, lk_bytes file) {
+    char *text =
+        lk_format(w->context, &w->scratch, "%.*s", (int)file.size, (const char *)file.data);
+    for (char *letter = text; letter && *letter; letter++) {
+        if ((uint8_t)*letter >= 0x80) {
+            *letter = '?';
+        }
     }
-    return json_string((const char *)file.data);
+    return json_string(text);
 }
 
 // Returns the key of the file's text, which is kept once however many lights have it.
@@ -72,7 +76,7 @@ static const char *embed_profile(writer *w, const char *path) {
         json_t *profiles = lk_ensure_object(w->context, w->section, "profiles");
         char key[24];
         snprintf(key, sizeof key, "%zu", json_object_size(profiles));
-        lk_set_member(w->context, profiles, key, as_ascii(file));
+        lk_set_member(w->context, profiles, key, as_ascii(w, file));
         json_object_set_new_nocheck(w->profile_keys, path, json_string(key));
     }
     return json_string_value(json_object_get(w->profile_keys, path));

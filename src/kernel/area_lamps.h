@@ -8,7 +8,8 @@
 
 enum {
     LK_DISC_CORNERS = 16,
-    LK_PANEL_STEPS = 8,
+    LK_PANEL_SLICES = 16,
+    LK_SLICE_STEPS = 8,
 };
 
 // The corners of that polygon lie this far out when it has the area of a unit disc.
@@ -129,18 +130,18 @@ LK_INLINE float lk_cosine_in_slice(const lk_panel *panel, lk_slice slice, float 
 }
 
 // Moves a number from 0 to 1 so that it falls into each step as often as that step's weight says.
-LK_FUNCTION float lk_warp_by_steps(const float *weights, float random) {
+LK_INLINE float lk_warp_by_steps(const float *weights, uint32_t count, float random) {
     float sum = 0.0f;
-    for (uint32_t step = 0; step < LK_PANEL_STEPS; step++) {
+    for (uint32_t step = 0; step < count; step++) {
         sum += weights[step];
     }
     float left = random * sum;
     float passed = 0.0f;
-    for (uint32_t step = 0; step < LK_PANEL_STEPS; step++) {
+    for (uint32_t step = 0; step < count; step++) {
         passed += lk_clamp(left / lk_max(weights[step], 1e-30f), 0.0f, 1.0f);
         left -= weights[step];
     }
-    return sum > 0.0f ? passed / LK_PANEL_STEPS : random;
+    return sum > 0.0f ? passed / (float)count : random;
 }
 
 LK_FUNCTION lk_vec2 lk_point_on_panel(const lk_panel *panel, lk_vec2 random) {
@@ -150,21 +151,21 @@ LK_FUNCTION lk_vec2 lk_point_on_panel(const lk_panel *panel, lk_vec2 random) {
         normal.y * centre.y + fabsf(normal.y) * panel->half_size.y + normal.z * centre.z;
     lk_interval xs = lk_above_horizon(centre.x, panel->half_size.x, normal.x, highest);
     lk_interval angles = {atan2f(xs.low, centre.z), atan2f(xs.high, centre.z)};
-    float weights[LK_PANEL_STEPS];
-    for (uint32_t step = 0; step < LK_PANEL_STEPS; step++) {
+    float weights[LK_PANEL_SLICES];
+    for (uint32_t step = 0; step < LK_PANEL_SLICES; step++) {
         lk_slice slice =
-            lk_slice_at(panel, xs, lk_part_way(angles, ((float)step + 0.5f) / LK_PANEL_STEPS));
+            lk_slice_at(panel, xs, lk_part_way(angles, ((float)step + 0.5f) / LK_PANEL_SLICES));
         // Gauss's rule of two points.
         weights[step] =
             lk_max(slice.sines.high - slice.sines.low, 0.0f) *
             (lk_cosine_in_slice(panel, slice, 0.2113f) + lk_cosine_in_slice(panel, slice, 0.7887f));
     }
-    lk_slice slice =
-        lk_slice_at(panel, xs, lk_part_way(angles, lk_warp_by_steps(weights, random.x)));
-    for (uint32_t step = 0; step < LK_PANEL_STEPS; step++) {
-        weights[step] = lk_cosine_in_slice(panel, slice, ((float)step + 0.5f) / LK_PANEL_STEPS);
+    lk_slice slice = lk_slice_at(
+        panel, xs, lk_part_way(angles, lk_warp_by_steps(weights, LK_PANEL_SLICES, random.x)));
+    for (uint32_t step = 0; step < LK_SLICE_STEPS; step++) {
+        weights[step] = lk_cosine_in_slice(panel, slice, ((float)step + 0.5f) / LK_SLICE_STEPS);
     }
-    float sine = lk_part_way(slice.sines, lk_warp_by_steps(weights, random.y));
+    float sine = lk_part_way(slice.sines, lk_warp_by_steps(weights, LK_SLICE_STEPS, random.y));
     float y = slice.distance * sine / sqrtf(lk_max(1.0f - sine * sine, 1e-14f));
     lk_vec2 at = {slice.x, lk_clamp(y, slice.ys.low, slice.ys.high)};
     return at;

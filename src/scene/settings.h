@@ -229,7 +229,7 @@ bool lk_store_setting(lk_context *context, lk_arena *arena, const lk_setting *se
 // Holds a caller's desc to the same ranges.
 bool lk_check_bake_desc(lk_context *context, const lk_bake_desc *desc);
 
-// These three leave the settings as they were if they fail. A zero byte must follow `contents`.
+// These three leave the settings as they were if they fail.
 bool lk_read_settings(lk_context *context, lk_settings *settings, const char *path,
                       lk_bytes contents);
 bool lk_read_settings_file(lk_context *context, lk_settings *settings, const char *path);

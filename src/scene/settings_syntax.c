@@ -24,7 +24,7 @@ static const char *likely_cause(lk_bytes contents, const json_error_t *problem) 
         {"near '\xC2\xA0'", "that is a no-break space; type a plain one"},
     };
     const char *text = (const char *)contents.data;
-    if (json_error_code(problem) == json_error_invalid_utf8 || strlen(text) < contents.size) {
+    if (json_error_code(problem) == json_error_invalid_utf8 || memchr(text, 0, contents.size)) {
         return "save the file as UTF-8, not as UTF-16 or in a code page";
     }
     for (size_t i = 0; i < LK_COUNT_OF(signs); i++) {
@@ -32,7 +32,7 @@ static const char *likely_cause(lk_bytes contents, const json_error_t *problem) 
             return signs[i][1];
         }
     }
-    const char *last = text + (problem->position > 0 ? problem->position - 1 : 0);
+    const char *last = problem->position > 0 ? text + problem->position - 1 : "";
     if ((*last == '}' || *last == ']') && follows_comma(text, last)) {
         return "remove the comma before the bracket";
     }

@@ -12,7 +12,7 @@ enum {
 
 #define LK_BACKSLASH_ADVICE "in JSON a backslash starts an escape, so write / or \\\\ in paths"
 
-// A zero byte must follow the contents. NULL on failure.
+// NULL on failure.
 json_t *lk_parse_settings(lk_context *context, lk_bytes contents);
 
 #endif

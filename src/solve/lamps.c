@@ -69,8 +69,8 @@ static lk_lamp make_lamp(loader *l, const lk_scene_light *light) {
     return lamp;
 }
 
-// The tree takes every lamp to fade as 1 / d² outside its box. One that does not is much like a
-// cube of light that reaches a quarter of its range.
+// The tree takes every lamp to fade as 1 / d². For one that does not, that guess is made right at a
+// third of its range, and a box around the lamp keeps it finite.
 static lk_light_bounds bounds_of(const lk_scene_light *light, const lk_lamp *lamp, uint32_t index) {
     lk_vec3 half_size = lk_splat(light->radius);
     float power = lk_brightness(lamp->candela);
@@ -79,8 +79,8 @@ static lk_light_bounds bounds_of(const lk_scene_light *light, const lk_lamp *lam
                                   lk_abs(vec_from(light->y_axis)), light->height / 2);
         power *= (float)lk_area_of_light(light);
     } else if (lk_ignores_inverse_square(light)) {
-        half_size = lk_splat(lk_max(light->radius, light->range / 4));
-        power *= lk_dot(half_size, half_size);
+        half_size = lk_splat(lk_max(light->radius, light->range / 16));
+        power *= lk_square(light->range / 3);
     }
     return (lk_light_bounds){
         .low = lk_sub(lamp->position, half_size),
