@@ -58,7 +58,7 @@ class Sizes(Mistakes):
         for ground in {"Ground": floor(1000)}, tiles:
             report = self.lay_out(Scene(House=HOUSE, **ground))
             self.assertEqual(report["texel_size"], alone)
-            self.assertLess(report["atlas_texels"], 8e6)
+            self.assertLess(report["atlas_texels"], 4e6)
             (warning,) = report["warnings"]
             self.assertRegex(warning, r"'Ground.* 99\.9 % .* gets a density of 0\.0")
 

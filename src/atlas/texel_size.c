@@ -26,7 +26,6 @@ static const double LARGE_SHARE = 0.01;
 // larger than the rest too.
 static const double LEAST_VAST_AREA = 500 * 500;
 static const double VAST_OVER_REST = 250;
-static const double VAST_TEXELS = 4e6;
 static const double LEAST_DENSITY = 0.01;
 
 enum {
@@ -212,7 +211,7 @@ static lk_vast_surfaces describe_vast(const survey *s, uint32_t max_atlas_size) 
         // A little is left for gutters and for rounding the texel size down.
         double fitting = longest_large_edge(s, vast) / (0.7 * max_atlas_size);
         double size = nearest_round(size_for_area(rest), 0);
-        double density = size / lk_greater(sqrt(vast / VAST_TEXELS), fitting);
+        double density = size / lk_greater(sqrt(vast / MOST_TEXELS), fitting);
         found.density = (float)nearest_round(lk_lesser(density, 0.8), LEAST_DENSITY);
         found.share = vast / (vast + rest);
     }
