@@ -52,6 +52,11 @@ class Sizes(Mistakes):
         slope = floor(500) + floor(500)[:, :1] * (0, 0.3, 0)
         self.assertEqual(self.lay_out(Scene(Slope=slope))["warnings"], [])
 
+    def test_a_dome_is_vast_and_not_in_another_unit(self):
+        scene = Scene(Hall=HOUSE * 3, Dome=flipped(box((-500,) * 3, (500,) * 3)))
+        (warning,) = self.lay_out(scene)["warnings"]
+        self.assertRegex(warning, "'Dome' has .* density")
+
     def test_a_vast_ground_leaves_the_house_its_texels(self):
         alone = self.lay_out(Scene(House=HOUSE))["texel_size"]
         tiles = {f"Ground{x}{z}": floor(500, x, z) for x in (-500, 500) for z in (-500, 500)}
@@ -143,7 +148,9 @@ class Darkness(Mistakes):
             ({"kind": "point", "at": (0, 5, 0), "range": 2}, "raise its range"),
             ({"kind": "spot", "at": (0, 5, 0), "rotation": UP, "spot": {}}, "points elsewhere"),
         ]:
-            self.expect(Scene(Floor=floor(2)).light("Key", **light), f"black: light 'Key' .*{cause}")
+            self.expect(
+                Scene(Floor=floor(2)).light("Key", **light), f"black: light 'Key' .*{cause}"
+            )
 
     def test_a_room_without_windows(self):
         walls = np.vstack([flipped(ROOM), box((-2.5, -0.5, -2.5), (2.5, 3.5, 2.5))])

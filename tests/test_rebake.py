@@ -64,7 +64,9 @@ class Again(Case):
         sky = np.ones((8, 16, 3), "f4")
         sky[:, :8] = 1.5, 1, 0.5
         oiio.ImageBuf(sky).write(str(self.folder / "sky.exr"))
-        self.assert_same_again(yard(), {"sky": {"image": "sky.exr", "intensity": 2, "rotation": 70}})
+        self.assert_same_again(
+            yard(), {"sky": {"image": "sky.exr", "intensity": 2, "rotation": 70}}
+        )
 
     def test_with_settings_for_lights_materials_and_nodes(self):
         settings = {
@@ -76,6 +78,11 @@ class Again(Case):
             "nodes": {"Copy": {"no_shadow": True}, "Rock*": {"density": 2}},
         }
         self.assert_same_again(yard(), settings)
+
+    def test_an_engine_s_units_are_not_applied_twice(self):
+        lamp = {"position": [0, 200, 300], "intensity": 900}
+        settings = {"engine": "unreal", "sky": {"intensity": 1}, "new_lights": {"Fill": lamp}}
+        self.assert_same_again(yard(), settings, most_warnings=1)
 
     def test_a_scale_is_not_applied_twice(self):
         scene = yard()

@@ -221,7 +221,9 @@ class Pixels(Skies):
         upwards = ktx2(37, (4, 2, 1), zlib.compress(codes[::-1].tobytes()), 3, b"ru")
         self.assert_pixels("linear.ktx2", upwards, colors)
         halves = (codes * 9.0).astype("<f2")
-        self.assert_pixels("half.dds", dds(dds_code(b"q"), 4, 2, [halves.tobytes()]), halves[..., :3])
+        self.assert_pixels(
+            "half.dds", dds(dds_code(b"q"), 4, 2, [halves.tobytes()]), halves[..., :3]
+        )
 
     def test_packed_floats(self):
         words = RANDOM.integers(0, 1 << 32, (4, 8, 1), "<u4") & 0xBFEFFBFF | 0x20080200
@@ -229,7 +231,9 @@ class Pixels(Skies):
         self.assert_pixels("e5.ktx2", ktx2(123, (8, 4, 1), words.tobytes()), shared)
         # Each channel is the top of a half float.
         tops = (words >> np.array([0, 11, 22]) & [2047, 2047, 1023]) << [4, 4, 5]
-        self.assert_pixels("b10.dds", dds(26, 8, 4, [words.tobytes()]), tops.astype("u2").view("f2"))
+        self.assert_pixels(
+            "b10.dds", dds(26, 8, 4, [words.tobytes()]), tops.astype("u2").view("f2")
+        )
 
     def test_bad_files_name_their_cause(self):
         for file, cause in [

@@ -95,7 +95,8 @@ double lk_contrast_between(const float *first, const float *second) {
 
 lk_border_contrast lk_measure_border(const lk_cube *cube, int face) {
     const double step = 2.0 / cube->side;
-    const double reaches[] = {1 - 1.5 * step, 1 - 0.5 * step, 1 + 0.1 * step};
+    // Enlarged and block-compressed images hardly change from one texel to the next.
+    const double reaches[] = {1 - 4.5 * step, 1 - 0.5 * step, 1 + 0.1 * step};
     lk_border_contrast mean = {0};
     for (int edge = 0; edge < 4; edge++) {
         for (uint32_t i = 0; i < cube->side; i++) {

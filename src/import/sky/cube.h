@@ -55,7 +55,7 @@ double lk_contrast_between(const float *first, const float *second);
 // The mean contrast between the texels on a face's border and their neighbours.
 typedef struct lk_border_contrast {
     double across; // on the next faces
-    double within; // on the face itself
+    double within; // a few texels into the face itself
 } lk_border_contrast;
 
 lk_border_contrast lk_measure_border(const lk_cube *cube, int face);

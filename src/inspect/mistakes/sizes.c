@@ -9,7 +9,9 @@
 static const double TALL = 50, SMALL = 20, LEAST_TALLEST = 80;
 static const double TALL_SHARE = 1.0 / 3;
 static const double TALLEST_IN_CENTIMETRES = 1500;
-// Tiles and decals tell nothing, and nor does a landscape, which may really be that tall.
+// One thing that towers over all others is a sky dome.
+static const double MOST_TOWERING = 10;
+// Tiles and decals tell nothing, and a landscape may really be that tall.
 static const double FLAT = 0.02;
 static const double LEAST_STEEPNESS = 0.3;
 
@@ -23,9 +25,9 @@ static double steepness_of(const lk_facing *facing, const lk_scene_instance *ins
 }
 
 typedef struct census {
-    uint32_t tall, small, all;
+    uint32_t tall, small, all; // landscapes count as small
     const lk_scene_instance *tallest;
-    double height;
+    double height, next_height;
 } census;
 
 static census take_census(const lk_scene_data *scene, const lk_extents *boxes, lk_facing *facings) {
@@ -42,12 +44,14 @@ static census take_census(const lk_scene_data *scene, const lk_extents *boxes, l
         if (height >= TALL) {
             *facing = facing->area > 0 ? *facing : lk_measure_facing(mesh);
             if (!(steepness_of(facing, instance) >= LEAST_STEEPNESS)) {
+                c.small++;
                 continue;
             }
         }
         c.all++;
         c.tall += height >= TALL;
         c.small += lk_greater(height, width) < SMALL;
+        c.next_height = lk_greater(c.next_height, lk_lesser(height, c.height));
         if (height > c.height) {
             c.height = height;
             c.tallest = instance;
@@ -63,7 +67,8 @@ lk_advice lk_judge_units(lk_context *context, const lk_scene_data *scene) {
     census c = boxes && facings ? take_census(scene, boxes, facings) : (census){0};
     lk_arena_free(&scratch);
     lk_advice advice = {""};
-    if (c.height >= LEAST_TALLEST && c.tall > c.small && c.tall >= TALL_SHARE * c.all) {
+    bool is_dome = c.all > 1 && c.height > MOST_TOWERING * c.next_height;
+    if (c.height >= LEAST_TALLEST && !is_dome && c.tall > c.small && c.tall >= TALL_SHARE * c.all) {
         static const char *const units[] = {"centimetres, set --scale 0.01",
                                             "millimetres, set --scale 0.001"};
         bool is_finer = c.height > TALLEST_IN_CENTIMETRES;
