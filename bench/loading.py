@@ -33,7 +33,9 @@ GALLERIES = {"gallery.gltf": "in files", "gallery.glb": "embedded"}
 
 
 def square() -> Shape:
-    corners = np.array([[(0, 0, 0), (0, 0, 1), (1, 0, 1)], [(0, 0, 0), (1, 0, 1), (1, 0, 0)]], float)
+    corners = np.array(
+        [[(0, 0, 0), (0, 0, 1), (1, 0, 1)], [(0, 0, 0), (1, 0, 1), (1, 0, 0)]], float
+    )
     shape = flat_shape(corners)
     return Shape(shape.positions, shape.normals, corners[..., [0, 2]])
 
@@ -54,7 +56,9 @@ def write_triangles(path: Path) -> None:
     whole = next(iter(soup.Model(ring).draws()))
     document = Document()
     material = document.add_material((0.5, 0.5, 0.5))
-    for part in np.array_split(np.arange(len(whole.positions)), 10_000 if path.stem == "crowd" else 1):
+    for part in np.array_split(
+        np.arange(len(whole.positions)), 10_000 if path.stem == "crowd" else 1
+    ):
         mesh = document.add_mesh(Shape(whole.positions[part], whole.normals[part]), material)
         document.add_node({"mesh": mesh, "extras": {"luxkiln": {"role": "probes"}}})
     document.place(document.add_mesh(square(), material))

@@ -50,7 +50,9 @@ def write(name: str, changes: Json, primitive: Json, data: bytes = CORNERS + IND
     text = json.dumps(document, separators=(",", ":")).encode()
     body = struct.pack("<I4s", len(text), b"JSON") + text
     body += struct.pack("<I4s", len(data), b"BIN") + data
-    Path(sys.argv[1], f"{name}.glb").write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body)
+    Path(sys.argv[1], f"{name}.glb").write_bytes(
+        struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+    )
     # As text it can grow and shrink without lengths to keep right.
     first, *others = document["buffers"]
     document["buffers"] = [first | {"uri": data_uri(data)}, *others]
@@ -77,7 +79,10 @@ def write_materials() -> None:
     changes = {
         "accessors": [POSITIONS | {"sparse": SPARSE}, TRIANGLES | {"bufferView": 1}, UVS],
         "materials": [material | {"extensions": extensions, "normalTexture": {"index": 1}}],
-        "textures": [{"source": 0, "sampler": 0}, {"extensions": {"EXT_texture_webp": {"source": 1}}}],
+        "textures": [
+            {"source": 0, "sampler": 0},
+            {"extensions": {"EXT_texture_webp": {"source": 1}}},
+        ],
         "samplers": [{"wrapS": 33071}],
         "images": [{"uri": data_uri(png())}, {"uri": "gone.webp"}],
     }
@@ -118,7 +123,12 @@ def write_meshopt(filter_name: str, stride: int) -> None:
         "extensionsUsed": [name],
         "buffers": [{"byteLength": len(data)}, {"byteLength": 96}],
         "bufferViews": [
-            {"buffer": 1, "byteOffset": 48 * i, "byteLength": 48, "extensions": {name: s | {"buffer": 0}}}
+            {
+                "buffer": 1,
+                "byteOffset": 48 * i,
+                "byteLength": 48,
+                "extensions": {name: s | {"buffer": 0}},
+            }
             for i, s in enumerate(streams)
         ],
     }

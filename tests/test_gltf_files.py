@@ -36,7 +36,9 @@ class Uris(ModelCase):
     def test_a_file_that_is_no_image_is_never_copied(self):
         write_image(self.root / "real.png", RED)
         (self.root / "diary.txt").write_text("dear diary")
-        (self.root / "dressed.png").write_bytes((self.root / "real.png").read_bytes()[:41] + b"diary")
+        (self.root / "dressed.png").write_bytes(
+            (self.root / "real.png").read_bytes()[:41] + b"diary"
+        )
         (self.home / "link.png").symlink_to(self.root / "dressed.png")
         for material in TEXTURED, {"normalTexture": {"index": 0}}:
             for uri in "../diary.txt", "../dressed.png", "link.png":
@@ -128,7 +130,9 @@ class Light(ModelCase):
         ]
         floor = {"primitives": [{key: pane[key] for key in ("attributes", "indices")}]}
         lights = {"KHR_lights_punctual": {"lights": [{"type": "directional"}]}}
-        self.change({"nodes": nodes, "meshes": [{"primitives": [pane]}, floor], "extensions": lights})
+        self.change(
+            {"nodes": nodes, "meshes": [{"primitives": [pane]}, floor], "extensions": lights}
+        )
         self.bake("--samples=8", "--texel-size=0.1")
         (self.root / "points.csv").write_text("0.2,0,0.5,0,1,0\n0.8,0,0.5,0,1,0\n")
         rows = self.luxkiln("sample", self.root / "baked", self.root / "points.csv").stdout
@@ -244,7 +248,7 @@ class Limits(ModelCase):
     def test_decompressed_size(self):
         self.write({"extensionsUsed": ["EXT_meshopt_compression"]})
         self.change({"buffers": [*self.document["buffers"], {"byteLength": 3 * 10**9}]})
-        self.assert_refused("decompressing it would need about 3 GB")
+        self.assert_refused("data would need about 3 GB")
 
 
 if __name__ == "__main__":

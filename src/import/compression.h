@@ -11,9 +11,6 @@ bool lk_is_meshopt_fallback(const json_t *root, const json_t *buffer, bool has_s
 bool lk_expand_meshopt(lk_context *context, lk_gltf *gltf);
 bool lk_expand_draco(lk_context *context, lk_gltf *gltf);
 
-// Refuses decoded meshes of this many bytes if they pass the limit or the memory.
-bool lk_check_expanded_size(lk_context *context, double size);
-
 // What KHR_meshopt_compression adds to the older extension, and meshoptimizer 0.18 lacks.
 // A stride is a multiple of 4, and at most 256; that of colours is 4 or 8.
 bool lk_decode_meshopt_version_1(lk_bytes stream, size_t count, size_t stride, uint8_t *elements);

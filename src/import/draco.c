@@ -25,7 +25,7 @@ typedef struct expander {
 static bool make_room(expander *e, size_t count, size_t size, lk_bytes *room) {
     e->size += (double)count * (double)size;
     *room = (lk_bytes){NULL, count * size};
-    if (lk_check_expanded_size(e->context, e->size)) {
+    if (lk_check_data_size(e->context, e->size)) {
         room->data = lk_allocate(e->context, &e->gltf->arena, count, size);
     }
     return room->data != NULL;

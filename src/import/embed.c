@@ -15,11 +15,15 @@ typedef struct embedder {
     lk_embedding how;
     lk_image_use *uses;
     bool *is_replaced; // for each image
+    double held;       // bytes of files in memory
 } embedder;
 
 static void embed(embedder *e, json_t *item, lk_bytes contents, const char *type) {
     if (lk_is_mapped(&e->gltf->arena, contents.data)) {
         lk_rest_mapped_bytes(contents);
+    } else {
+        e->held += (double)contents.size;
+        lk_check_data_size(e->context, e->held);
     }
     json_object_del(item, "uri");
     lk_set_member(e->context, item, "bufferView",
@@ -121,8 +125,8 @@ static bool embed_profiles(embedder *e) {
         if (!json_object_get(item, "uri")) {
             continue;
         }
-        if (!lk_gltf_read_profile(e->context, &e->gltf->arena, e->gltf, item, &contents,
-                                  &profile)) {
+        if (lk_failed(e->context) || !lk_gltf_read_profile(e->context, &e->gltf->arena, e->gltf,
+                                                           item, &contents, &profile)) {
             return lk_blame_item(e->context, "light profile", item, (int64_t)i);
         }
         embed(e, item, contents, LK_IES_MEDIA_TYPE);

@@ -29,6 +29,9 @@ bool lk_gltf_has_input(const lk_gltf *gltf, const char *path);
 // Errors of this function and of the lk_gltf_read_ functions below do not name the file.
 bool lk_gltf_decode(lk_context *context, lk_bytes file, lk_gltf *gltf);
 
+// Refuses to hold this many bytes of a model's data if they pass the limit or the memory.
+bool lk_check_data_size(lk_context *context, double size);
+
 // The bytes that `view` names with buffer, byteOffset and byteLength.
 bool lk_gltf_locate(lk_context *context, const lk_gltf *gltf, const json_t *view,
                     lk_bytes *contents);

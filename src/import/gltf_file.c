@@ -95,6 +95,14 @@ static bool check_lists(lk_context *context, const json_t *root) {
     return !lk_failed(context);
 }
 
+bool lk_check_data_size(lk_context *context, double size) {
+    if (size > LK_MAX_MODEL_SIZE) {
+        return LK_REFUSE(context, "the model's data comes to %.1f GB, and the limit is %.1f GB",
+                         size / 1e9, LK_MAX_MODEL_SIZE / 1e9);
+    }
+    return lk_check_memory(context, size, "the model's data", "export the scene in parts");
+}
+
 static bool read_buffer_uri(lk_context *context, lk_gltf *gltf, const char *uri,
                             lk_bytes *contents) {
     if (lk_is_data_uri(uri)) {
@@ -111,8 +119,9 @@ static bool read_buffer_uri(lk_context *context, lk_gltf *gltf, const char *uri,
     return path && lk_map_file(context, &gltf->arena, path, LEAST_MAPPED_SIZE, contents);
 }
 
+// `held` adds up the memory taken, since many buffers may name one file.
 static bool read_buffer(lk_context *context, lk_gltf *gltf, const json_t *buffer, lk_bytes chunk,
-                        lk_bytes *contents) {
+                        lk_bytes *contents, double *held) {
     int64_t length = lk_whole_field(context, buffer, "byteLength", LK_REQUIRED);
     const char *uri = lk_string_field(context, buffer, "uri", NULL);
     if (lk_failed(context) || !lk_check_number(context, "byteLength", (double)length,
@@ -134,8 +143,9 @@ static bool read_buffer(lk_context *context, lk_gltf *gltf, const json_t *buffer
         return LK_REFUSE(context, "%s is truncated: it has %zu of its %" PRId64 " bytes",
                          uri && !lk_is_data_uri(uri) ? uri : "the data", contents->size, length);
     }
+    *held += lk_is_mapped(&gltf->arena, contents->data) ? 0 : (double)contents->size;
     contents->size = (size_t)length;
-    return true;
+    return lk_check_data_size(context, *held);
 }
 
 static bool read_buffers(lk_context *context, lk_gltf *gltf, lk_bytes binary_chunk) {
@@ -145,23 +155,16 @@ static bool read_buffers(lk_context *context, lk_gltf *gltf, lk_bytes binary_chu
         return false;
     }
     gltf->buffer_count = json_array_size(buffers);
+    double held = 0;
     for (size_t i = 0; i < gltf->buffer_count; i++) {
         json_t *buffer = json_array_get(buffers, i);
         lk_bytes chunk = i == 0 ? binary_chunk : (lk_bytes){0};
-        if (!read_buffer(context, gltf, buffer, chunk, &gltf->buffers[i])) {
+        if (!read_buffer(context, gltf, buffer, chunk, &gltf->buffers[i], &held)) {
             return lk_blame_item(context, "buffer", buffer, (int64_t)i);
         }
         json_object_del(buffer, "uri"); // which may be the whole buffer again
     }
     return true;
-}
-
-bool lk_check_expanded_size(lk_context *context, double size) {
-    if (size > LK_MAX_MODEL_SIZE) {
-        return LK_REFUSE(context, "decompressed it has %.1f GB, and the limit is %.1f GB",
-                         size / 1e9, LK_MAX_MODEL_SIZE / 1e9);
-    }
-    return lk_check_memory(context, size, "decompressing it", "export the scene in parts");
 }
 
 bool lk_gltf_decode(lk_context *context, lk_bytes file, lk_gltf *gltf) {

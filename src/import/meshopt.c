@@ -103,7 +103,7 @@ static size_t make_fallback_buffers(lk_context *context, lk_gltf *gltf, bool *is
         is_fallback[i] = !gltf->buffers[i].data;
         total += is_fallback[i] ? gltf->buffers[i].size : 0;
     }
-    bool fits = lk_check_expanded_size(context, (double)total);
+    bool fits = lk_check_data_size(context, (double)total);
     for (size_t i = 0; fits && i < gltf->buffer_count; i++) {
         if (is_fallback[i]) {
             gltf->buffers[i].data = LK_NEW(context, &gltf->arena, uint8_t, gltf->buffers[i].size);

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import numpy as np
 import OpenImageIO as oiio
-from test_stored_model import read_glb
-
 from support.awkward_model import Writer
+from test_stored_model import read_glb
 
 CORNERS = np.array([(0, 0, 0), (0, 0, 1), (1, 0, 1), (1, 0, 0)])
 TEXTURED = {"name": "oak", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}

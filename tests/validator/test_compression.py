@@ -19,7 +19,9 @@ RANDOM = np.random.default_rng(1)
 
 def compress(jobs):
     command = ["node", Path(__file__).with_name("compress.js")]
-    done = subprocess.run(command, input=json.dumps(jobs), stdout=subprocess.PIPE, check=True, text=True)
+    done = subprocess.run(
+        command, input=json.dumps(jobs), stdout=subprocess.PIPE, check=True, text=True
+    )
     return json.loads(done.stdout)
 
 
@@ -41,7 +43,10 @@ def attribute_jobs(version):
     normals = np.column_stack([unit(turns[:, :3]), np.ones(COUNT)]).astype("f4")
     jobs = [
         job(values, values[0].nbytes)
-        for values in (*(walks.astype(int).astype(t) for t in ("u1", "u2", "f4")), flags.astype("u4"))
+        for values in (
+            *(walks.astype(int).astype(t) for t in ("u1", "u2", "f4")),
+            flags.astype("u4"),
+        )
     ]
     jobs += [
         job(normals, 4, filter="OCTAHEDRAL", bits=8),
@@ -114,16 +119,26 @@ class Compression(ModelCase):
         primitive = {"attributes": attributes, "indices": writer.describe(indices)}
         lists = {name: rows.tolist() for name, rows in arrays.items()}
         jobs = [
-            {"indices": indices.tolist(), "attributes": lists | {"POSITION": (scale * CORNERS).tolist()}}
+            {
+                "indices": indices.tolist(),
+                "attributes": lists | {"POSITION": (scale * CORNERS).tolist()},
+            }
             for scale in (1, 2)
         ]
         streams = [
-            {"bufferView": writer.view(base64.b64decode(result["stream"])), "attributes": result["ids"]}
+            {
+                "bufferView": writer.view(base64.b64decode(result["stream"])),
+                "attributes": result["ids"],
+            }
             for result in compress(jobs)
         ]
-        meshes = [{"primitives": [primitive | {"extensions": {DRACO: streams[i]}}]} for i in (0, 0, 1)]
+        meshes = [
+            {"primitives": [primitive | {"extensions": {DRACO: streams[i]}}]} for i in (0, 0, 1)
+        ]
         changes = {"meshes": meshes, "nodes": [{"mesh": 0}, {"mesh": 2}]}
-        self.write(changes | {"extensionsUsed": [DRACO], "extensionsRequired": [DRACO]}, writer, primitive)
+        self.write(
+            changes | {"extensionsUsed": [DRACO], "extensionsRequired": [DRACO]}, writer, primitive
+        )
 
     def test_draco_becomes_plain_and_valid(self):
         self.write_draco()
