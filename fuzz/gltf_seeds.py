@@ -36,7 +36,7 @@ def data_uri(data: bytes) -> str:
 
 
 def write(name: str, changes: Json, primitive: Json, data: bytes = CORNERS + INDICES) -> None:
-    document = {
+    document: Json = {
         "asset": {"version": "2.0"},
         "buffers": [{"byteLength": len(data)}],
         "bufferViews": [

@@ -61,7 +61,8 @@ static void reduce_block(const reducer *r, const uint8_t *corner, size_t width, 
     if (r->alpha == LK_SCENE_MASK) {
         uint64_t place = (uint64_t)(result - r->small->pixels);
         uint64_t random = XXH3_64bits(&place, sizeof place);
-        result[3] = corner[(random >> 32) % height * pitch + (uint32_t)random % width * 4 + 3];
+        size_t y = (random >> 32) * height >> 32, x = (random & UINT32_MAX) * width >> 32;
+        result[3] = corner[y * pitch + 4 * x + 3];
     }
 }
 

@@ -106,7 +106,7 @@ class Compression(ModelCase):
             self.assertIn("buffer view 3: its meshopt data is damaged", self.unwrap(status=1))
 
     def write_draco(self):
-        """Two meshes from one stream, of which one is unused, and one from another. All share accessors."""
+        """Three meshes share accessors. The second is unused, and shares the first stream."""
         arrays = {
             "POSITION": CORNERS,
             "NORMAL": unit(RANDOM.normal(size=(4, 3))),
