@@ -1,5 +1,6 @@
 // The public check of authored UVs.
 #include "atlas/charting.h"
+#include "atlas/texel_size.h"
 #include "bake/job.h"
 #include "base/jobs.h"
 #include "import/fields.h"
@@ -89,6 +90,9 @@ static bool check_scene(checker *c, const lk_scene *scene, lk_bake_desc desc, ow
     desc.uv_mode = LK_UV_MODE_AUTO;
     if (!lk_decode_scene(c->context, scene, &desc, &c->scene)) {
         return false;
+    }
+    if (desc.texel_size == 0) {
+        lk_thin_vast_surfaces(&c->scene, lk_atlas_options_for(&desc, &c->scene).max_atlas_size);
     }
     c->options = lk_atlas_options_for(&desc, &c->scene);
     if (!lk_find_families(c->context, &c->scratch, &c->scene, false, &c->families) ||
