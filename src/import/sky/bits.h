@@ -28,11 +28,12 @@ static inline lk_bits lk_bits_of_block(const uint8_t block[16]) {
 
 // `count` is from 0 to 31.
 static inline int32_t lk_take_bits(lk_bits *bits, int count) {
-    int32_t value = (int32_t)(bits->low & ((1u << count) - 1));
-    if (count > 0) {
-        bits->low = bits->low >> count | bits->high << (64 - count);
-        bits->high >>= count;
+    if (count < 1) {
+        return 0;
     }
+    int32_t value = (int32_t)(bits->low & ((1u << count) - 1));
+    bits->low = bits->low >> count | bits->high << (64 - count);
+    bits->high >>= count;
     return value;
 }
 
