@@ -212,8 +212,8 @@ static json_int_t add_holder(lk_context *context, lk_gltf *host, const lk_holder
         lk_set_member(context, node, "extras", json_pack("{sO}", "luxkiln", holder->settings));
     }
     for (size_t i = 0; i < json_array_size(roots); i++) {
-        size_t root = lk_index_in(json_array_get(roots, i));
-        lk_attach_node(context, host, pair.inner, (json_int_t)(first_node + root));
+        size_t root = first_node + lk_index_in(json_array_get(roots, i));
+        lk_attach_node(context, host, pair.inner, (json_int_t)root);
     }
     lk_attach_node(context, host, LK_ABSENT, pair.outer);
     return pair.outer;

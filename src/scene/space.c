@@ -29,7 +29,7 @@ bool lk_check_space(lk_context *context, lk_space space) {
 }
 
 // The float nearest to 0.01 is off by 0.2 mm in 10 km, so a scale is rounded to what was written.
-static double as_written(float scale) {
+static double as_written(double scale) {
     double shift = pow(10, 6 - floor(log10(scale)));
     return round(scale * shift) / shift;
 }

@@ -28,7 +28,7 @@ typedef struct open_file {
 bool lk_looks_like_gltf(lk_bytes start) {
     static const char filler[] = " \t\r\n\xef\xbb\xbf";
     size_t skipped = 0;
-    while (skipped < start.size && memchr(filler, start.data[skipped], strlen(filler))) {
+    while (skipped < start.size && start.data[skipped] && strchr(filler, start.data[skipped])) {
         skipped++;
     }
     return lk_starts_with(start, "glTF") || (skipped < start.size && start.data[skipped] == '{');

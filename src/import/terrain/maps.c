@@ -200,14 +200,17 @@ static void measure_edge(const uint16_t *last, const uint16_t *next, size_t coun
 static bool share_edges(const tiling *set) {
     size_t width = set->tiles->width, height = set->tiles->height;
     edge_steps sums = {0};
-    for (uint32_t i = 0; i < set->columns * set->rows; i++) {
-        const uint16_t *own = set->tiles[i].cells;
-        if (i % set->columns + 1 < set->columns) {
-            measure_edge(own + width - 1, set->tiles[i + 1].cells, height, width, 1, &sums);
-        }
-        if (i / set->columns + 1 < set->rows) {
-            measure_edge(own + (height - 1) * width, set->tiles[i + set->columns].cells, width, 1,
-                         width, &sums);
+    const lk_map *tile = set->tiles;
+    for (uint32_t row = 0; row < set->rows; row++) {
+        for (uint32_t column = 0; column < set->columns; column++, tile++) {
+            const uint16_t *own = tile->cells;
+            if (column + 1 < set->columns) {
+                measure_edge(own + width - 1, tile[1].cells, height, width, 1, &sums);
+            }
+            if (row + 1 < set->rows) {
+                measure_edge(own + (height - 1) * width, tile[set->columns].cells, width, 1, width,
+                             &sums);
+            }
         }
     }
     return sums.across + sums.before > 0 ? sums.across * SHARED_EDGE_RATIO < sums.before
