@@ -192,7 +192,7 @@ class Levels(SceneCase):
         rows = np.array(moved(1, 2, 3)).reshape(4, 4).T.ravel().tolist()
         for model, words in [
             ({"matrix": rows, "id": "hut"}, ["'hut'", "column by column"]),
-            ({"matrix": [0] * 15 + [1]}, ["floor.obj", "flattens"]),
+            ({"matrix": [1, 0, 0, 0] * 3 + [0, 0, 0, 1]}, ["models[0]", "floor.obj", "flattens"]),
             ({"file": "none.glb"}, ["none.glb"]),
         ]:
             self.refuse([self.write("a.json", {"models": [{"file": "floor.obj"} | model]})], *words)
@@ -200,6 +200,15 @@ class Levels(SceneCase):
         # Once merged, this index would be that of the floor's mesh.
         stray = self.write("stray.gltf", {"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}]})
         self.refuse([stray, "floor.obj"], "stray.gltf", "nodes[0]", "out of range")
+
+    def test_repeats_are_warned_of_and_a_flat_matrix_is_taken(self):
+        flat = {"file": self.write("a.obj", FLOOR), "id": 7, "matrix": moved(20, 0, 0)}
+        flat["matrix"][5] = 0
+        self.write("a.luxkiln.json", {"models": [flat, {"file": "a.obj", "id": "7"}]})
+        warnings = self.unwrap("a.obj")
+        self.assertIn("placed both", warnings)
+        self.assertIn("the id '7'", warnings)
+        self.assertEqual(len(self.manifest["placements"]), 3)
 
     def test_many_placements_load_in_linear_time(self):
         self.write("lamp.gltf", lamp_model([0, 1, 0]))
@@ -268,6 +277,26 @@ class Terrains(SceneCase):
         other = self.write("a.raw", heights[::-1].astype(">u2").tobytes())
         self.assertTrue(whole == self.unwrapped(height_map=other, big_endian=True, flip_rows=True))
         self.assertIn("big_endian", self.unwrap(self.level(height_map=other)))
+
+    def test_tiles_may_be_counted_from_the_bottom_and_must_meet(self):
+        write_image(self.folder / "whole.png", hills(33), np.uint16)
+        whole, tiles = (
+            self.unwrapped(height_map="whole.png"),
+            self.write_tiles("a", hills(33), 17, 16),
+        )
+        for x in range(2):
+            top, bottom = (self.folder / f"a_x{x}_y{y}.png" for y in range(2))
+            contents = top.read_bytes()
+            bottom.replace(top)
+            bottom.write_bytes(contents)
+        self.assertTrue(whole == self.unwrapped(height_map=tiles))
+        self.assertIn("read alone", self.unwrap(self.level(height_map="a_x1_y1.png")))
+        both = [{"height_map": name, "height": 1} for name in ("a_x1_y0.png", tiles)]
+        self.refuse([self.write("b.json", {"terrains": both})], "do not list a_x1_y0.png")
+        write_image(self.folder / "a_x1_y1.png", np.zeros((17, 17)), np.uint16)
+        self.assertIn("do not meet", self.unwrap(self.level(height_map=tiles)))
+        self.write("a_x3_y0.png", "")
+        self.refuse([self.level(height_map=tiles)], "a_x2_y0.png")
 
     def test_chunks_meet_without_a_step_in_shape_or_light(self):
         write_image(self.folder / "hills.png", hills(80)[:20], np.uint16)

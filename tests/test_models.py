@@ -144,7 +144,11 @@ class Nodes(SceneCase):
         color = self.model.floats(primitive["attributes"]["COLOR_0"])[0]
         factor = material["pbrMetallicRoughness"]["baseColorFactor"]
         np.testing.assert_allclose(color * factor, (0.21404, 1, 0, 1), atol=1e-4)
-        self.unwrap(self.write("a.obj", corners.replace("0.5 1 0", "0 0 0") + "f 1 2 3 4\n"))
+        black = corners.replace("0.5 1 0", "0 0 0")
+        self.unwrap(self.write("a.obj", black + "f 1 2 3 4\n"))
+        self.assertIn("COLOR_0", self.model.json["meshes"][0]["primitives"][0]["attributes"])
+        warnings = self.unwrap(self.write("a.obj", black + "usemtl own\nf 1 2 3 4\n"))
+        self.assertIn("defines material 'own'", warnings)
         self.assertNotIn("COLOR_0", self.model.json["meshes"][0]["primitives"][0]["attributes"])
 
 
@@ -189,6 +193,28 @@ class Materials(SceneCase):
         roof = [(x, 1, z) for x, _, z in floor_corners(4)]
         quads = obj_quads(("Floor", floor_corners(3)), ("Roof", roof), library="a.mtl")
         return self.write(f"{folder}a.obj", quads)
+
+    def color_of(self, name):
+        return self.model.named("materials", name)["pbrMetallicRoughness"]["baseColorFactor"]
+
+    def test_a_byte_order_mark_costs_no_line(self):
+        self.write("b.mtl", "\ufeffnewmtl Floor \r\nKd 1 0 0\r\n")
+        floor = obj_quads(("Floor", floor_corners(1)), library="b.mtl")
+        self.assertEqual(self.unwrap(self.write("a.obj", "\ufeff" + floor)), "")
+        self.assertEqual(self.color_of("Floor"), [1, 0, 0, 1])
+
+    def test_what_has_no_colour_is_grey(self):
+        corners = "".join(f"vertex {words(corner)}\n" for corner in floor_corners(1)[:3])
+        facet = f"facet normal 0 1 0\nouter loop\n{corners}endloop\nendfacet"
+        self.unwrap(self.write("a.stl", f"solid a\n{facet}\nendsolid a\n"))
+        self.assertLessEqual(max(self.color_of("DefaultMaterial")[:3]), 0.6)
+        self.assertRegex(self.unwrap(self.roof("Kd 1 1 1\nmap_Kd gone.png")), "'Roof'.*albedo")
+        self.assertEqual(self.color_of("Roof"), [0.5, 0.5, 0.5, 1])
+
+    def test_opacity_multiplies_its_image(self):
+        write_image(self.folder / "a.png", np.full((2, 2, 3), 255))
+        self.bake(self.roof("d 0.25\nmap_d a.png"), self.write("sun.json", SUN), texel_size=0.5)
+        np.testing.assert_allclose(self.lux((0, 0, 0)), 7.5, rtol=0.01)
 
     def test_emission(self):
         self.bake(self.roof("Ke 1 2 4"), texel_size=0.5)

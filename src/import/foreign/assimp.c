@@ -9,6 +9,9 @@
 #include <assimp/config.h>
 #include <pthread.h>
 #include <string.h>
+#include <strings.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct file_system {
     lk_context *context;
@@ -16,17 +19,18 @@ typedef struct file_system {
     lk_arena arena;
     lk_bytes model;
     const char *missing; // the first side file that was asked for in vain
-    bool found_another;
+    json_t *defined;
 } file_system;
 
 typedef struct open_file {
     struct aiFile calls; // first, so that Assimp's pointer is one to this struct
+    uint8_t *whole;
     lk_bytes contents;
     size_t position;
 } open_file;
 
 bool lk_looks_like_gltf(lk_bytes start) {
-    static const char filler[] = " \t\r\n\xef\xbb\xbf";
+    static const char filler[] = " \t\r\n" BYTE_ORDER_MARK;
     size_t skipped = 0;
     while (skipped < start.size && start.data[skipped] && strchr(filler, start.data[skipped])) {
         skipped++;
@@ -65,6 +69,25 @@ static enum aiReturn seek(struct aiFile *calls, size_t offset, enum aiOrigin ori
     return aiReturn_SUCCESS;
 }
 
+static void list_defined_materials(file_system *files, lk_bytes library) {
+    static const char keyword[] = "newmtl";
+    for (const char *at = strstr((char *)library.data, keyword); at; at = strstr(at, keyword)) {
+        at += strlen(keyword);
+        at += strspn(at, " \t");
+        size_t length = strcspn(at, "\r\n");
+        while (length > 0 && strchr(" \t", at[length - 1])) {
+            length--;
+        }
+        json_object_setn_new_nocheck(files->defined, at, length, json_true());
+    }
+}
+
+// In place of a missing library, Assimp tries the one that is named like the model.
+static bool is_namesake(const char *name, const char *model) {
+    size_t length = lk_length_without_extension(model);
+    return lk_length_without_extension(name) == length && strncmp(name, model, length) == 0;
+}
+
 static bool read_side_file(file_system *files, const char *name, lk_bytes *contents) {
     const char *model = files->gltf->path;
     size_t folder = (size_t)(lk_leaf_of(model) - model);
@@ -74,7 +97,8 @@ static bool read_side_file(file_system *files, const char *name, lk_bytes *conte
     if (path && lk_is_at_home(files->gltf, path) &&
         lk_read_file(&trial, &files->arena, path, contents) && !lk_looks_like_gltf(*contents)) {
         lk_note_input(files->context, files->gltf, path);
-        files->found_another = true;
+        list_defined_materials(files, *contents);
+        files->missing = is_namesake(name, model) ? NULL : files->missing;
         return true;
     }
     if (!files->missing) {
@@ -92,7 +116,10 @@ static struct aiFile *open_path(struct aiFileIO *calls, const char *name, const 
     }
     open_file *file = LK_NEW(files->context, &files->arena, open_file, 1);
     if (file) {
-        file->contents = contents;
+        // Assimp would take a byte-order mark for part of the first line, and skip that.
+        size_t mark = lk_starts_with(contents, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+        file->whole = contents.data;
+        file->contents = (lk_bytes){contents.data + mark, contents.size - mark};
         file->calls = (struct aiFile){.ReadProc = read_items,
                                       .TellProc = tell_position,
                                       .FileSizeProc = tell_size,
@@ -104,8 +131,8 @@ static struct aiFile *open_path(struct aiFileIO *calls, const char *name, const 
 static void close_file(struct aiFileIO *calls, struct aiFile *closed) {
     file_system *files = (file_system *)calls->UserData;
     open_file *file = (open_file *)closed;
-    if (file->contents.data != files->model.data) {
-        lk_release(&files->arena, file->contents.data);
+    if (file->whole != files->model.data) {
+        lk_release(&files->arena, file->whole);
     }
     lk_release(&files->arena, file);
 }
@@ -147,10 +174,24 @@ static size_t count_fbx_materials(lk_bytes file) {
     return count;
 }
 
+static void warn_of_undefined_material(const file_system *files, const struct aiScene *scene) {
+    for (unsigned i = 0; i < scene->mNumMaterials; i++) {
+        struct aiString name = {0};
+        aiGetMaterialString(scene->mMaterials[i], AI_MATKEY_NAME, &name);
+        if (!lk_is_invented_material(name.data) && !json_object_get(files->defined, name.data)) {
+            lk_warn(files->context,
+                    "no .mtl file of %s defines material '%.100s', so it is grey; set its albedo "
+                    "under \"materials\"",
+                    files->gltf->path, name.data);
+            return;
+        }
+    }
+}
+
 bool lk_run_assimp(lk_converter *converter) {
     lk_context *context = converter->context;
     lk_gltf *gltf = converter->gltf;
-    file_system files = {.context = context, .gltf = gltf};
+    file_system files = {.context = context, .gltf = gltf, .defined = json_object()};
     const struct aiScene *scene = NULL;
     if (lk_read_file(context, &files.arena, gltf->path, &files.model) &&
         (files.model.size > 0 || LK_REFUSE(context, "the file is empty")) &&
@@ -159,11 +200,16 @@ bool lk_run_assimp(lk_converter *converter) {
         scene = import(&files);
         converter->fbx_material_count = count_fbx_materials(files.model);
     }
-    if (scene && files.missing && !files.found_another) {
+    if (scene && files.missing) {
         lk_warn(context,
                 "%s goes without %.200s, which is missing or outside its folder (see allow_folder)",
                 gltf->path, files.missing);
     }
+    if (scene && !files.missing &&
+        strcasecmp(gltf->path + lk_length_without_extension(gltf->path), ".obj") == 0) {
+        warn_of_undefined_material(&files, scene);
+    }
+    json_decref(files.defined);
     lk_arena_free(&files.arena);
     converter->scene = scene;
     return scene != NULL;

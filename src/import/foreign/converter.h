@@ -22,7 +22,7 @@ typedef struct lk_converter {
     json_t *nodes;             // the index of the first node of each name
     json_t *lights, *cameras;  // for each name, the numbers of those that no node has taken yet
     json_t *meshes, *textures; // what has been converted, by what it was made from
-    lk_material_id *materials; // for each of Assimp's; zero until it is converted
+    lk_material_id *materials; // zero until converted; for each of Assimp's, plain and tinted
     bool shares_meshes;
 } lk_converter;
 
@@ -49,14 +49,23 @@ json_t *lk_convert_primitive(lk_converter *converter, const struct aiMesh *mesh,
 // The mesh's material, converted at its first use.
 lk_material_id lk_convert_material(lk_converter *converter, const struct aiMesh *mesh);
 
-// Either name may be NULL. The result is zero, after a warning, if neither can be read.
-// `soft` is set if the opacity image has many values between clear and opaque.
+// Whether Assimp made a material of this name up, for a mesh without one.
+bool lk_is_invented_material(const char *name);
+
+typedef struct lk_texture_wish {
+    const char *color, *opacity; // the files' names; either may be NULL
+    bool clamp;
+    // For warnings: whose it is, and the material setting that can replace `color`, or NULL.
+    const char *material, *setting;
+} lk_texture_wish;
+
 typedef struct lk_converted_texture {
-    lk_texture_id id;
-    bool has_color, has_opacity, soft;
+    lk_texture_id id; // zero, after a warning, if neither file can be read
+    bool has_color, has_opacity;
+    bool soft; // the opacity has many values between clear and opaque
 } lk_converted_texture;
-lk_converted_texture lk_convert_texture(lk_converter *converter, const char *color,
-                                        const char *opacity, bool clamp);
+
+lk_converted_texture lk_convert_texture(lk_converter *converter, lk_texture_wish wish);
 
 // Returns the skin of a node's meshes, or NULL if they have no bones. `slots` gets each bone's
 // place among its joints. The last joint is the node itself, for vertices without a bone.

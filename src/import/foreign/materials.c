@@ -60,22 +60,23 @@ static void fill(float color[3], float value) {
     color[0] = color[1] = color[2] = value;
 }
 
-// Assimp invents a grey material for a mesh without one, which would darken its vertex colours.
-static bool is_invented(const char *name) {
+bool lk_is_invented_material(const char *name) {
     return !name[0] || strcmp(name, AI_DEFAULT_MATERIAL_NAME) == 0;
 }
 
-static void read_base(const struct aiMaterial *material, const struct aiMesh *mesh, slot base,
+static void read_base(const struct aiMaterial *material, bool shows_vertices, slot base,
                       lk_converted_texture texture, lk_material_desc *desc) {
     float *color = desc->base_color;
     fill(color, GREY);
     if (!read_floats(material, AI_MATKEY_BASE_COLOR, color, 3)) {
         read_floats(material, AI_MATKEY_COLOR_DIFFUSE, color, 3);
     }
-    if (texture.has_color || (mesh->mColors[0] && is_invented(desc->name))) {
+    // The colour behind a lost texture means nothing, and Assimp's own for STL would lose no light.
+    bool is_blank = lk_is_invented_material(desc->name) && color[0] + color[1] + color[2] >= 3;
+    if (texture.has_color || shows_vertices) {
         fill(color, 1);
-    } else if (base.file && brightest_of(color) == 0) {
-        fill(color, GREY); // Maya writes black behind a texture
+    } else if (base.file || is_blank) {
+        fill(color, GREY);
     }
     for (int i = 0; i < 3; i++) {
         color[i] = clamp_to(color[i], 1);
@@ -88,7 +89,10 @@ static void read_opacity(const lk_converter *converter, const struct aiMaterial 
     float opacity = 1;
     read_floats(material, AI_MATKEY_OPACITY, &opacity, 1);
     if (texture.has_opacity) {
-        desc->alpha_mode = texture.soft ? LK_ALPHA_MODE_BLEND : LK_ALPHA_MODE_MASK;
+        // Outside FBX, the number multiplies the image.
+        desc->transparency = converter->is_fbx || opacity == 0 ? 0 : 1 - clamp_to(opacity, 1);
+        bool blends = texture.soft || desc->transparency > 0;
+        desc->alpha_mode = blends ? LK_ALPHA_MODE_BLEND : LK_ALPHA_MODE_MASK;
     } else if (opacity == 0 && !converter->is_from_blender) {
         lk_warn(converter->context,
                 "material '%.100s' of %s is taken as opaque: its opacity is 0, which is how some "
@@ -154,7 +158,10 @@ static void set_mapping(lk_converter *converter, const struct aiMaterial *materi
 static void add_normal_map(lk_converter *converter, const struct aiMaterial *material,
                            json_t *json) {
     slot bumps = find_slot(converter, material, aiTextureType_NORMALS, aiTextureType_NORMALS);
-    lk_texture_id id = lk_convert_texture(converter, bumps.file, NULL, bumps.clamp).id;
+    lk_texture_id id =
+        lk_convert_texture(
+            converter, (lk_texture_wish){bumps.file, NULL, bumps.clamp, lk_item_name(json), NULL})
+            .id;
     if (id.number) {
         lk_set_member(converter->context, json, "normalTexture",
                       json_pack("{sI}", "index", (json_int_t)id.number - 1));
@@ -163,20 +170,20 @@ static void add_normal_map(lk_converter *converter, const struct aiMaterial *mat
 }
 
 static lk_material_id convert_material(lk_converter *converter, const struct aiMaterial *material,
-                                       const struct aiMesh *mesh) {
-    struct aiString name = {0};
-    aiGetMaterialString(material, AI_MATKEY_NAME, &name);
+                                       const char *name, bool shows_vertices) {
     slot base = find_slot(converter, material, aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE);
     slot holes = find_slot(converter, material, aiTextureType_OPACITY, aiTextureType_OPACITY);
     slot glow =
         find_slot(converter, material, aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE);
-    lk_converted_texture texture = lk_convert_texture(converter, base.file, holes.file, base.clamp);
+    lk_converted_texture texture = lk_convert_texture(
+        converter, (lk_texture_wish){base.file, holes.file, base.clamp, name, "albedo"});
+    lk_texture_wish emitted = {glow.file, NULL, glow.clamp, name, "emission"};
     lk_material_desc desc = {
-        .name = lk_convert_name(converter, name.data),
-        .emission_texture = lk_convert_texture(converter, glow.file, NULL, glow.clamp).id,
+        .name = lk_convert_name(converter, name),
+        .emission_texture = lk_convert_texture(converter, emitted).id,
         .double_sided = true,
     };
-    read_base(material, mesh, base, texture, &desc);
+    read_base(material, shows_vertices, base, texture, &desc);
     read_opacity(converter, material, texture, &desc);
     read_emission(material, glow, &desc);
 
@@ -199,9 +206,14 @@ lk_material_id lk_convert_material(lk_converter *converter, const struct aiMesh 
         lk_fail(converter->context, LK_ERROR_INPUT, "its material is not there");
         return (lk_material_id){0};
     }
-    lk_material_id *id = &converter->materials[mesh->mMaterialIndex];
+    const struct aiMaterial *material = converter->scene->mMaterials[mesh->mMaterialIndex];
+    struct aiString name = {0};
+    aiGetMaterialString(material, AI_MATKEY_NAME, &name);
+    // Without a material of its own, a mesh has just the colours of its vertices.
+    bool shows_vertices = mesh->mColors[0] && lk_is_invented_material(name.data);
+    lk_material_id *id = &converter->materials[2 * (size_t)mesh->mMaterialIndex + shows_vertices];
     if (!id->number) {
-        *id = convert_material(converter, converter->scene->mMaterials[mesh->mMaterialIndex], mesh);
+        *id = convert_material(converter, material, name.data, shows_vertices);
     }
     return *id;
 }

@@ -55,10 +55,12 @@ static void describe_node(walk *tree, const struct aiNode *node, json_int_t inde
         tree->colliders++;
     }
     const bool *shown = lk_find_metadata(node->mMetaData, "Show", AI_BOOL);
-if (shown && !*shown && !lk_name_matches("LOD_*", name)) {
-lk_set_member(context, lk_ensure_extension(context, converter->gltf, json, "KHR_node_visibility"), "visible", json_false());
-}
-lk_convert_lights_and_cameras(converter, node, index);
+    if (shown && !*shown && !lk_name_matches("LOD_*", name)) {
+        lk_set_member(context,
+                      lk_ensure_extension(context, converter->gltf, json, "KHR_node_visibility"),
+                      "visible", json_false());
+    }
+    lk_convert_lights_and_cameras(converter, node, index);
     shape *own = node->mNumMeshes > 0 ? LK_NEW(context, &converter->scratch, shape, 1) : NULL;
     if (own) {
         *own = (shape){node, index, NULL};

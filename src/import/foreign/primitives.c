@@ -155,9 +155,10 @@ static uint32_t sets_needed(const json_t *material) {
     return count;
 }
 
-// Beside a texture, vertex colours are most often masks for a shader. An unpainted set is black.
+// Beside a texture, vertex colours are most often masks for a shader. Beside a material, a black
+// set is an unpainted one.
 static bool is_tinted(const struct aiMesh *mesh, const json_t *material) {
-    bool painted = false;
+    bool painted = lk_is_invented_material(lk_item_name(material));
     for (unsigned i = 0; i < mesh->mNumVertices && !painted; i++) {
         painted = mesh->mColors[0][i].r + mesh->mColors[0][i].g + mesh->mColors[0][i].b > 0;
     }

@@ -101,8 +101,8 @@ static void convert(lk_converter *converter) {
     converter->is_from_blender =
         strstr(format, "Blender") ||
         strstr(metadata_text(scene, AI_METADATA_SOURCE_GENERATOR), "Blender");
-    converter->materials =
-        LK_NEW(converter->context, &converter->scratch, lk_material_id, scene->mNumMaterials);
+    converter->materials = LK_NEW(converter->context, &converter->scratch, lk_material_id,
+                                  2 * (size_t)scene->mNumMaterials);
     lk_affine to_gltf = root_space(converter);
     if (!lk_failed(converter->context)) {
         lk_find_moving_nodes(converter);

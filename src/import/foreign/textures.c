@@ -89,15 +89,18 @@ static bool fetch(lk_context *context, lk_converter *converter, lk_arena *arena,
            lk_decode_any_image(context, arena, found->file, &found->image);
 }
 
-static picture read_picture(lk_converter *converter, lk_arena *arena, const char *name) {
+static picture read_picture(lk_converter *converter, lk_arena *arena, const char *name,
+                            const char *material, const char *setting) {
     lk_context trial = {0};
     picture found = {0};
     if (!name || fetch(&trial, converter, arena, name, &found)) {
         return found;
     }
     if (trial.error.status == LK_ERROR_INPUT) {
-        lk_warn(converter->context, "texture '%.200s' of %s is left out: %s", name, converter->path,
-                trial.error.message);
+        lk_warn(converter->context,
+                "%s: texture '%.150s' of material '%.60s' is left out, as %s%s%s", converter->path,
+                name, material, trial.error.message,
+                setting ? "; or set under \"materials\" its " : "", setting ? setting : "");
     } else {
         lk_fail(converter->context, trial.error.status, "%s: %s", name, trial.error.message);
     }
@@ -148,13 +151,13 @@ static picture add_opacity(lk_context *context, lk_arena *arena, picture color, 
     return result;
 }
 
-static lk_converted_texture convert(lk_converter *converter, const char *color_name,
-                                    const char *opacity_name, bool clamp) {
+static lk_converted_texture convert(lk_converter *converter, lk_texture_wish wish) {
     lk_context *context = converter->context;
     lk_arena arena = {0};
-    bool one_file = color_name && opacity_name && strcmp(color_name, opacity_name) == 0;
-    picture shown = read_picture(converter, &arena, color_name);
-    picture holes = one_file ? shown : read_picture(converter, &arena, opacity_name);
+    bool one_file = wish.color && wish.opacity && strcmp(wish.color, wish.opacity) == 0;
+    picture shown = read_picture(converter, &arena, wish.color, wish.material, wish.setting);
+    picture holes =
+        one_file ? shown : read_picture(converter, &arena, wish.opacity, wish.material, "opacity");
     // Exporters plug a colour's file into opacity even if it has no alpha.
     lk_converted_texture result = {
         .has_color = shown.image.pixels != NULL,
@@ -166,20 +169,20 @@ static lk_converted_texture convert(lk_converter *converter, const char *color_n
     }
     if (shown.image.pixels && (lk_is_png_or_jpeg(shown.file) ||
                                lk_encode_png(context, &arena, &shown.image, &shown.file))) {
-        const char *name = lk_leaf_of(result.has_color ? color_name : opacity_name);
-        result.id = lk_append_encoded_texture(context, converter->gltf,
-                                              lk_convert_name(converter, name), shown.file, clamp);
+        const char *name = lk_leaf_of(result.has_color ? wish.color : wish.opacity);
+        result.id = lk_append_encoded_texture(
+            context, converter->gltf, lk_convert_name(converter, name), shown.file, wish.clamp);
     }
     lk_arena_free(&arena);
     return result;
 }
 
-lk_converted_texture lk_convert_texture(lk_converter *converter, const char *color,
-                                        const char *opacity, bool clamp) {
+lk_converted_texture lk_convert_texture(lk_converter *converter, lk_texture_wish wish) {
     lk_context *context = converter->context;
-    const char *key = lk_format(context, &converter->scratch, "%s\n%s\n%d", color ? color : "",
-                                opacity ? opacity : "", clamp);
-    if (!key || (!color && !opacity)) {
+    const char *key =
+        lk_format(context, &converter->scratch, "%s\n%s\n%d", wish.color ? wish.color : "",
+                  wish.opacity ? wish.opacity : "", wish.clamp);
+    if (!key || (!wish.color && !wish.opacity)) {
         return (lk_converted_texture){0};
     }
     lk_converted_texture texture; // the table holds its bytes as a string
@@ -189,7 +192,7 @@ lk_converted_texture lk_convert_texture(lk_converter *converter, const char *col
     } else {
         // Images take time and memory that the model's size does not explain.
         lk_set_watched(converter->source, false);
-        texture = convert(converter, color, opacity, clamp);
+        texture = convert(converter, wish);
         lk_set_watched(converter->source, true);
         lk_remember(converter, converter->textures, key,
                     json_stringn_nocheck((const char *)&texture, sizeof texture));

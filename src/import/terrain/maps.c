@@ -2,16 +2,19 @@
 
 #include "import/any_image.h"
 #include "import/codecs.h"
+#include "import/terrain/terrain.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 enum {
     MAX_TILES_ALONG = 256,
-    // Tiles share their edge if the step across it is this many times less than the one before it.
-    SHARED_EDGE_RATIO = 8,
+    // Tiles share their edge if the step across it is this many times less than the one before it,
+    // and do not meet if it is this many times more.
+    EDGE_RATIO = 8,
 };
 
 typedef struct tiling {
@@ -45,6 +48,13 @@ static void read_pattern(tiling *set) {
     set->x_at = set->y_at - 2 - set->x_digits;
 }
 
+bool lk_brings_tile(const char *first, const char *other) {
+    tiling set = {.path = first};
+    read_pattern(&set);
+    return set.x_digits > 0 && strcmp(first, other) != 0 && strncmp(first, other, set.x_at) == 0 &&
+           strspn(other + set.x_at, "0123456789_yY") == strcspn(other + set.x_at, ".");
+}
+
 static const char *tile_path(const tiling *set, uint32_t column, uint32_t row) {
     if (set->x_digits == 0) {
         return set->path;
@@ -62,6 +72,10 @@ static bool has_tile(const tiling *set, uint32_t column, uint32_t row) {
 // Grows while there is any tile along the border, so that a gap is an error and not the end.
 static void count_tiles(tiling *set) {
     set->columns = set->rows = 1;
+    for (uint32_t i = 1; set->x_digits > 0 && i < MAX_TILES_ALONG; i++) {
+        set->columns = has_tile(set, i, 0) ? i + 1 : set->columns;
+        set->rows = has_tile(set, 0, i) ? i + 1 : set->rows;
+    }
     for (bool grows = set->x_digits > 0;
          grows && set->columns + set->rows <= 2 * MAX_TILES_ALONG;) {
         bool wider = false, deeper = false;
@@ -94,9 +108,33 @@ static bool read_tile(const tiling *set, const char *path, lk_map *tile) {
     return read || lk_blame(context, path);
 }
 
+static bool seems_a_tile(const char *path) {
+    for (const char *at = strchr(lk_leaf_of(path), '_'); at; at = strchr(at + 1, '_')) {
+        int length = 0;
+        sscanf(at, "_%*1[xXyY]%*[0-9]_%*1[xXyY]%*[0-9].%n", &length);
+        if (length > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void reverse_tile_rows(const tiling *set) {
+    for (size_t i = 0; i < (size_t)set->rows / 2 * set->columns; i++) {
+        size_t opposite = (set->rows - 1 - i / set->columns) * set->columns + i % set->columns;
+        lk_map tile = set->tiles[i];
+        set->tiles[i] = set->tiles[opposite];
+        set->tiles[opposite] = tile;
+    }
+}
+
 static bool read_tiles(tiling *set) {
     read_pattern(set);
     count_tiles(set);
+    if (set->x_digits == 0 && seems_a_tile(set->path)) {
+        lk_warn(set->context,
+                "%s is read alone: only a tile named NAME_x0_y0 brings its neighbours", set->path);
+    }
     if (set->columns > MAX_TILES_ALONG || set->rows > MAX_TILES_ALONG) {
         return LK_REFUSE(set->context, "%s: the limit is %d tiles a side", set->path,
                          MAX_TILES_ALONG);
@@ -139,7 +177,7 @@ static bool decode_raw(const tiling *set, lk_bytes file, lk_map *tile) {
         return LK_REFUSE(set->context, "%zu bytes are no %s of 16-bit samples; check raw_width",
                          file.size, set->desc->raw_width ? "whole rows" : "square");
     }
-    *tile = (lk_map){(uint32_t)width, (uint32_t)(count / width), file.data, {0}};
+    *tile = (lk_map){(uint32_t)width, (uint32_t)(count / width), .cells = file.data};
     size_t high = set->desc->big_endian ? 0 : 1;
     for (size_t i = 0; i < count; i++) {
         ((uint16_t *)tile->cells)[i] =
@@ -169,7 +207,7 @@ static bool decode_heights(const tiling *set, const char *path, lk_bytes file, l
         return false;
     }
     if (!is_raw) {
-        *tile = (lk_map){image.width, image.height, image.values, {0}};
+        *tile = (lk_map){image.width, image.height, .cells = image.values};
     }
     if (tile == set->tiles && image.is_coarse) {
         lk_warn(set->context, "%s has only 8 bits, so its slopes will show steps", path);
@@ -195,9 +233,7 @@ static void measure_edge(const uint16_t *last, const uint16_t *next, size_t coun
     }
 }
 
-// Tiles of 2^n + 1 samples usually repeat their neighbours' edge, and those of 2^n do not. The
-// heights decide where they can.
-static bool share_edges(const tiling *set) {
+static edge_steps measure_edges(const tiling *set) {
     size_t width = set->tiles->width, height = set->tiles->height;
     edge_steps sums = {0};
     const lk_map *tile = set->tiles;
@@ -213,14 +249,43 @@ static bool share_edges(const tiling *set) {
             }
         }
     }
-    return sums.across + sums.before > 0 ? sums.across * SHARED_EDGE_RATIO < sums.before
-                                         : width % 2 == 1;
+    return sums;
+}
+
+// Some programs count rows of tiles from the bottom. Returns whether the tiles were put in that
+// order.
+static bool choose_order(const tiling *set) {
+    edge_steps as_named = measure_edges(set);
+    reverse_tile_rows(set);
+    bool upwards = 2 * measure_edges(set).across < as_named.across;
+    if (!upwards) {
+        reverse_tile_rows(set);
+    }
+    return upwards;
+}
+
+// Tiles of 2^n + 1 samples usually repeat their neighbours' edge, and those of 2^n do not. The
+// heights decide where they can.
+static bool share_edges(const tiling *set) {
+    edge_steps sums = measure_edges(set);
+    if (sums.across > EDGE_RATIO * sums.before) {
+        lk_warn(set->context, "the tiles of %s do not meet, so there are cliffs between them",
+                set->path);
+    }
+    return sums.across + sums.before > 0 ? sums.across * EDGE_RATIO < sums.before
+                                         : set->tiles->width % 2 == 1;
 }
 
 bool lk_read_height_map(lk_context *context, lk_arena *arena, const lk_terrain_desc *desc,
                         lk_gltf *gltf, lk_map *map) {
     tiling set = {context, arena, desc, gltf, desc->height_map, decode_heights, .cell_size = 2};
-    return read_tiles(&set) && join_tiles(&set, share_edges(&set), map);
+    if (!read_tiles(&set)) {
+        return false;
+    }
+    bool upwards = choose_order(&set);
+    bool joined = join_tiles(&set, share_edges(&set), map);
+    map->counts_upwards = upwards;
+    return joined;
 }
 
 static bool decode_colors(const tiling *set, const char *path, lk_bytes file, lk_map *tile) {
@@ -230,12 +295,18 @@ static bool decode_colors(const tiling *set, const char *path, lk_bytes file, lk
         return false;
     }
     *tile = (lk_map){image.width, image.height, image.pixels,
-                     lk_is_png_or_jpeg(file) ? file : (lk_bytes){0}};
+                     .file = lk_is_png_or_jpeg(file) ? file : (lk_bytes){0}};
     return true;
 }
 
 bool lk_read_color_map(lk_context *context, lk_arena *arena, const lk_terrain_desc *desc,
-                       lk_gltf *gltf, lk_map *map) {
+                       bool counts_upwards, lk_gltf *gltf, lk_map *map) {
     tiling set = {context, arena, desc, gltf, desc->color_map, decode_colors, .cell_size = 4};
-    return read_tiles(&set) && join_tiles(&set, 0, map);
+    if (!read_tiles(&set)) {
+        return false;
+    }
+    if (counts_upwards) {
+        reverse_tile_rows(&set);
+    }
+    return join_tiles(&set, 0, map);
 }

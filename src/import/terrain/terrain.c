@@ -119,12 +119,13 @@ static void add_chunk(const ground *land, uint32_t left, uint32_t top, chunk *ou
     lk_attach_node(context, land->gltf, LK_ABSENT, lk_append_item(context, root, "nodes", node));
 }
 
-static bool add_material(lk_context *context, lk_arena *scratch, const lk_terrain_desc *desc,
-                         lk_gltf *gltf) {
+static bool add_material(const ground *land, lk_arena *scratch, const lk_terrain_desc *desc) {
+    lk_context *context = land->context;
+    lk_gltf *gltf = land->gltf;
     lk_material_desc material = {.name = "terrain"};
     lk_map map;
     if (desc->color_map) {
-        if (!lk_read_color_map(context, scratch, desc, gltf, &map)) {
+        if (!lk_read_color_map(context, scratch, desc, land->map.counts_upwards, gltf, &map)) {
             return false;
         }
         lk_scene_image image = {.width = map.width, .height = map.height, .pixels = map.cells};
@@ -171,7 +172,7 @@ bool lk_read_terrain(lk_context *context, const lk_terrain_desc *desc, lk_gltf *
     };
     bool ready = lk_gltf_create(context, gltf) && check_desc(context, desc) &&
                  lk_read_height_map(context, &scratch, desc, gltf, &land.map) && measure(&land) &&
-                 add_material(context, &scratch, desc, gltf);
+                 add_material(&land, &scratch, desc);
     chunk *buffer = ready ? LK_NEW(context, &scratch, chunk, 1) : NULL;
     for (uint32_t top = 0; buffer && top < land.rows; top += CHUNK_CELLS) {
         for (uint32_t left = 0; left < land.columns && !lk_failed(context); left += CHUNK_CELLS) {

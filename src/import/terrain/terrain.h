@@ -8,4 +8,7 @@
 // not used. Free it after a failure too.
 bool lk_read_terrain(lk_context *context, const lk_terrain_desc *desc, lk_gltf *gltf);
 
+// Whether the height map `first` brings the other along as one of its tiles.
+bool lk_brings_tile(const char *first, const char *other);
+
 #endif
