@@ -51,6 +51,7 @@ static void a_rectangle_flush_with_a_ceiling(stage *s) {
     const quad panel = flipped(level_quad(lk_vec(0.2f, 0.5f, 0.1f), 1.2f, 0.3f));
     const quad ceiling = flipped(level_quad(lk_vec(0.2f, 0.5f, 0.1f), 1.4f, 0.5f));
     add_floor(s, 0.04f);
+    trace_plainly(s, 32);
     add_quad(s, ceiling, add_grey(s, 0));
     add_panel(s, panel, 50);
     for (int i = 0; i < POINTS; i++) {
@@ -120,7 +121,7 @@ static void a_near_disc_and_a_far_tiny_one(stage *s) {
 static void a_disc_casts_a_soft_shadow(stage *s) {
     const quad screen = flipped(level_quad(lk_vec(0, 0.5f, 0), 0.5f, 0.3f));
     s->desc.texel_size = 0.03f;
-    s->desc.quality = LK_QUALITY_DRAFT;
+    trace_plainly(s, 4096);
     add_quad(s, level_quad(ORIGIN, 0.7f, 0.4f), add_grey(s, 0));
     add_quad(s, screen, add_grey(s, 0));
     add_disc(s, 1, 1, 10);
