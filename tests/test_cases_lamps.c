@@ -333,6 +333,16 @@ static void opacity_replaces_holes_and_transmission(stage *s) {
                    NULL);
 }
 
+static void an_albedo_does_not_tint_what_glass_passes(stage *s) {
+    lk_material_desc glass = {"Glass", {1, 0.5f, 1}, .transmission = 1};
+    add_floor(s, 0.2f);
+    trace_plainly(s, 16);
+    add_sun(s, UP, 1, 0);
+    add_quad(s, level_quad(UP, 2, 2), add_material(s, glass));
+    apply_settings(s->scene, "{'materials': {'Glass': {'albedo': [0.2, 0.2, 0.2]}}}", NULL);
+    expect_level(s, ORIGIN, lk_vec(1, 0.5f, 1), 0.01f);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(a_rectangle_flush_with_a_ceiling),
@@ -347,6 +357,7 @@ int main(void) {
         CASE(an_unshadowed_sky_has_ambient_occlusion),
         CASE(an_unshadowed_panorama_adds_to_other_light),
         CASE(albedo_and_emission_replace_textures),
+        CASE(an_albedo_does_not_tint_what_glass_passes),
         CASE(opacity_replaces_holes_and_transmission),
     };
     // A group's own set-up would take the place of each case's state.

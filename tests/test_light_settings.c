@@ -20,7 +20,8 @@ static const char MODEL[] =
     "{'type':'spot','name':'Spot.011','intensity':8,'range':4,'extras':{'luxkiln':{'radius':0.25}}}"
     "]},"
     "'EXT_lights_area':{'lights':[{'type':'rect','size':2,'rect':{'aspect':1.5}},"
-    "{'type':'disk','intensity':5}]},'EXT_lights_ies':{'lights':[{'uri':'half.ies'}]}},"
+    "{'type':'disk','extras':{'luxkiln':{'intensity':5}}}]},'EXT_lights_ies':{'lights':[{'uri':'"
+    "half.ies'}]}},"
     "'nodes':[{'extensions':{'KHR_lights_punctual':{'light':0}}},"
     "{'name':'Hall','extensions':{'KHR_lights_punctual':{'light':1}}},"
     "{'name':'Panel','scale':[1,-3,2],'extensions':{'EXT_lights_area':{'light':0}}},"
@@ -144,6 +145,29 @@ static void units_become_photometric(void **state) {
     }
 }
 
+static void a_lone_unit_and_the_light_factor_are_for_the_model(void **state) {
+    const lk_scene_light *lights = lights_with(
+        *state, "{'light_factor':2,'lights':{'Hall':{'ies':'half.ies'},'Panel':{'intensity':3},"
+                "'*':{'unit':'energy'}},'new_lights':{'New':{'intensity':7}}}");
+    assert_near(lights[SUN].intensity[0], 2 * M_PI, 1e-6);
+    const float others[] = {lights[SPOT].intensity[0], lights[PANEL].intensity[0],
+                            lights[DISC].intensity[0], lights[ADDED].intensity[0]};
+    assert_values(others, 0, 100, 3, 2 * 5, 7);
+}
+
+static void a_profile_shines_down_unless_it_is_aimed_or_taken_back(void **state) {
+    bench *b = *state;
+    lk_light_desc level = {.name = "Bulb", .direction = {0, 0, -1}, .intensity = 1};
+    assert_true(lk_scene_add_light(b->scene, &level, NULL));
+    const lk_scene_light *lights =
+        lights_with(b, "{'lights':{'*':{'ies':'half.ies'},'Hall':{'ies':''}}}");
+    assert_values(lights[ADDED].direction, 1e-7, 0, -1, 0);
+    assert_values(lights[CAN].direction, 1e-7, 0, 0, -1);
+    assert_true(lights[SPOT].profile == 0 && lights[SPOT].intensity[0] == 8);
+    lights = lights_with(b, "{'lights':{'Bulb':{'ies':'half.ies','direction':[1,0,0]}}}");
+    assert_values(lights[ADDED].direction, 1e-7, 1, 0, 0);
+}
+
 static void colours_become_linear(void **state) {
     const float *color =
         lights_with(*state, "{'color_space':'srgb','lights':{'Sun':{'color':[1,0.5,0.02]}}}")
@@ -211,12 +235,12 @@ static void a_saved_model_keeps_its_settings_once(void **state) {
 static void two_files_add_a_light_of_one_name_once(void **state) {
     bench *b = *state;
     lk_settings *settings = lk_settings_create(NULL);
-    write_json("a.json", "{'new_lights':{'A':{'intensity':1}}}");
+    write_json("a.json", "{'new_lights':{'A':{'intensity':1,'type':'sun','unit':'watts'}}}");
     write_json("b.json", "{'new_lights':{'A':{'intensity':2}}}");
     assert_true(lk_settings_load(settings, "a.json", NULL) &&
                 lk_settings_load(settings, "b.json", NULL));
     assert_true(lk_settings_apply(settings, b->scene, &(lk_bake_desc){0}, NULL) && decode(b));
-    assert_true(b->data.light_count == ADDED + 1 && b->data.lights[ADDED].intensity[0] == 2);
+    assert_true(b->data.light_count == ADDED + 1 && b->data.lights[ADDED].intensity[0] == 2 * 683);
     lk_settings_free(settings);
 }
 
@@ -226,6 +250,7 @@ static void each_fault_is_named(void **state) {
          "light 'Sun': such a light cannot be measured in lumens"},
         {"{'lights':{'Can':{'falloff':'smoothstep'}}}",
          "node 'Can': light 0: the falloff 'smoothstep' needs a range"},
+        {"{'new_lights':{'A':{}}}", "new_lights \"A\": \"intensity\" is missing"},
         {"{'lights':{'Panel':{'width':0}}}", "its width is 0"},
         {"{'lights':{'Hall':{'direction':[0,0,0]}}}", "its direction has no length"},
         {"{'lights':{'Hall':{'intensity':1e15,'factor':9}}}", "color times intensity"},
@@ -298,6 +323,8 @@ int main(void) {
         ON_BENCH(area_and_ies_lights_follow_their_nodes),
         ON_BENCH(later_patterns_win_key_by_key),
         ON_BENCH(units_become_photometric),
+        ON_BENCH(a_lone_unit_and_the_light_factor_are_for_the_model),
+        ON_BENCH(a_profile_shines_down_unless_it_is_aimed_or_taken_back),
         ON_BENCH(colours_become_linear),
         ON_BENCH(an_engine_converts_the_settings_but_not_the_model),
         ON_BENCH(a_saved_model_keeps_its_settings_once),

@@ -127,7 +127,6 @@ static void bad_files_are_named_and_change_nothing(void **state) {
         {"{\"terrains\": [{\"hieght\": 1}]}", "did you mean \"height\"?"},
         {"{\"lights\": {\"A\": {\"type\": \"spot\"}}}", "unknown setting \"type\""},
         {"{\"lights\": {\"A\": {\"position\": [0, 1e99, 0]}}}", "3 numbers from -1e+12"},
-        {"{\"new_lights\": {\"A\": {}}}", "new_lights \"A\": \"intensity\" is missing"},
         {"{\"materials\": {\"A\": {\"opacity\": 2}}}", "materials \"A\": opacity must be"},
         {"[]", "must be a JSON object"},
         {"{\"threads\": 4, \"threads\": 5}", "duplicate"},

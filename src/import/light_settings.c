@@ -54,21 +54,40 @@ bool lk_use_profile(lk_light_importer *lights, const json_t *source, lk_light_dr
     }
     json_object_set_new(lights->profile_numbers, key, json_integer(number));
     draft->light.profile = number;
-    draft->intensity = lights->importer->scene->profiles[number - 1].peak;
     return true;
 }
 
-static bool take_rule(lk_light_importer *lights, const lk_rule_book *book, const lk_rule *rule,
-                      lk_light_draft *draft) {
-    lk_merge_rule(LK_NEW_LIGHTS, rule, &draft->settings);
-    const char *key = rule->values.light.ies;
-    if (!key || (draft->light.kind != LK_SCENE_POINT && draft->light.kind != LK_SCENE_SPOT)) {
+// An empty key takes back an earlier profile.
+static bool take_profile(lk_light_importer *lights, const lk_rule_book *book, const char *key,
+                         lk_light_draft *draft) {
+    lk_scene_light *light = &draft->light;
+    draft->has_given_profile = key[0] != '\0';
+    if (!draft->has_given_profile) {
+        light->profile = 0;
         return true;
+    }
+    // Nobody aims a plain point light, and one that was never tilted looks at the horizon.
+    if (light->kind == LK_SCENE_POINT && !light->profile && fabsf(light->direction[1]) < 1e-4f) {
+        lk_orient_light((double[]){0, -1, 0},
+                        (double[]){light->x_axis[0], light->x_axis[1], light->x_axis[2]}, light);
     }
     const json_t *text = json_object_get(book->profiles, key);
     return json_is_string(text)
                ? lk_use_profile(lights, text, draft)
                : LK_REFUSE(lights->importer->context, "the model lacks its IES profile '%s'", key);
+}
+
+static bool take_rule(lk_light_importer *lights, const lk_rule_book *book, lk_rule rule,
+                      lk_light_draft *draft) {
+    // A unit on its own is that of the model's number, and of no other.
+    if ((rule.given & LK_LIGHT_BIT(unit)) && !(rule.given & LK_LIGHT_BIT(intensity))) {
+        draft->unit = rule.values.light.unit;
+        rule.given &= ~LK_LIGHT_BIT(unit);
+    }
+    lk_merge_rule(LK_NEW_LIGHTS, &rule, &draft->settings);
+    const char *key = rule.values.light.ies;
+    return !key || (draft->light.kind != LK_SCENE_POINT && draft->light.kind != LK_SCENE_SPOT) ||
+           take_profile(lights, book, key, draft);
 }
 
 static bool set_place(lk_context *context, lk_light_draft *draft) {
@@ -141,14 +160,20 @@ static bool set_intensity(const lk_light_importer *lights, lk_light_draft *draft
     const lk_light_settings *given = &draft->settings.values.light;
     const lk_light_profile *profile =
         light->profile ? &lights->importer->scene->profiles[light->profile - 1] : NULL;
-    double unit = lk_unit_factor(given->unit, light, profile);
-    if (unit == 0) {
-        return LK_REFUSE(context, "such a light cannot be measured in %s",
-                         lk_unit_names[given->unit]);
+    double intensity = draft->intensity * lights->conventions.light_factor;
+    lk_light_unit unit = draft->unit;
+    if (GIVEN(draft, intensity)) {
+        intensity = given->intensity;
+        unit = given->unit;
+    } else if (draft->has_given_profile && profile) {
+        intensity = profile->peak;
+        unit = LK_UNIT_CANDELA;
     }
-    double own =
-        draft->intensity * (GIVEN(draft, ies) && profile ? 1 : lights->conventions.light_factor);
-    double intensity = GIVEN_OR(draft, intensity, own) * unit * GIVEN_OR(draft, factor, 1);
+    double factor = lk_unit_factor(unit, light, profile);
+    if (factor == 0) {
+        return LK_REFUSE(context, "such a light cannot be measured in %s", lk_unit_names[unit]);
+    }
+    intensity *= factor * GIVEN_OR(draft, factor, 1);
     double tint[3] = {1, 1, 1};
     if (GIVEN(draft, temperature)) {
         lk_black_body_color(given->temperature, tint);
@@ -170,7 +195,7 @@ bool lk_finish_light(lk_light_importer *lights, lk_light_draft *draft) {
     lk_rule_book *book = &lights->book;
     for (size_t i = 0; i < book->rules.count; i++) {
         if (lk_rule_matches(book, i, draft->light.name, draft->light.node_name) &&
-            !take_rule(lights, book, &book->rules.items[i], draft)) {
+            !take_rule(lights, book, book->rules.items[i], draft)) {
             return false;
         }
     }
@@ -202,7 +227,7 @@ bool lk_add_new_light(lk_light_importer *lights, const lk_rule_book *book, const
     if (given->ies && given->type > LK_LIGHT_TYPE_SPOT) {
         lk_fail(context, LK_ERROR_INPUT, "only a point or spot light takes an IES file");
     }
-    return (!lk_failed(context) && take_rule(lights, book, rule, &draft) &&
+    return (!lk_failed(context) && take_rule(lights, book, *rule, &draft) &&
             lk_finish_light(lights, &draft)) ||
            lk_blame_rule(context, LK_NEW_LIGHTS, rule->pattern);
 }

@@ -99,7 +99,8 @@ static bool read_ies_light(light_use *use) {
     if (!lk_use_profile(use->lights, use->json, draft)) {
         return false;
     }
-    draft->intensity *= lk_number_field(use->context, use->reference, "multiplier", 1, INTENSITIES);
+    draft->intensity = use->lights->importer->scene->profiles[draft->light.profile - 1].peak *
+                       lk_number_field(use->context, use->reference, "multiplier", 1, INTENSITIES);
     lk_numbers_field(use->context, use->reference, "color", draft->color, 3, LK_ANY_FLOAT);
     for (int i = 0; i < 3; i++) {
         draft->color[i] = fmin(fmax(draft->color[i], 0), 1);
@@ -131,6 +132,16 @@ static bool check_extras(lk_context *context, const lk_light_draft *draft) {
     return given->angle == 0 || LK_REFUSE(context, "a lamp has a radius, not an angle");
 }
 
+// An intensity in extras is the model's own, as much as the one that it replaces.
+static void adopt_intensity(lk_light_draft *draft) {
+    lk_rule *extras = &draft->settings;
+    if (extras->given & LK_LIGHT_BIT(intensity)) {
+        draft->intensity = extras->values.light.intensity;
+    }
+    draft->unit = extras->values.light.unit;
+    extras->given &= ~LK_LIGHT_BIT(intensity);
+}
+
 static bool read_extras(light_use *use) {
     json_t *extras = json_copy(lk_extras_of(use->json));
     bool read = check_mobility(use->context, extras) || lk_blame(use->context, "extras.luxkiln");
@@ -139,6 +150,7 @@ static bool read_extras(light_use *use) {
            lk_read_extras(use->lights->importer, LK_LIGHT_RULES, extras, &use->draft.settings) &&
            (check_extras(use->context, &use->draft) || lk_blame(use->context, "extras.luxkiln"));
     json_decref(extras);
+    adopt_intensity(&use->draft);
     return read;
 }
 

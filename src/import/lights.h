@@ -20,12 +20,14 @@ typedef struct lk_light_importer {
 
 // A light before its settings are applied.
 typedef struct lk_light_draft {
-    lk_scene_light light; // all but its intensity
-    double color[3], intensity;
-    lk_rule settings; // the sum of those so far
+    lk_scene_light light;       // all but its intensity
+    double color[3], intensity; // the model's
+    lk_light_unit unit;         // likewise
+    bool has_given_profile;     // from the settings
+    lk_rule settings;           // the sum of those so far
 } lk_light_draft;
 
-// Gives the light a profile, and that profile's own intensity. `source` is one of EXT_lights_ies's
+// Gives the light a profile. `source` is one of EXT_lights_ies's
 // lights, or a text in the record.
 bool lk_use_profile(lk_light_importer *lights, const json_t *source, lk_light_draft *draft);
 

@@ -2,6 +2,7 @@
 
 #include "import/document.h"
 #include "import/ies.h"
+#include "import/rules.h"
 #include "scene/engines.h"
 
 #include <stdio.h>
@@ -84,7 +85,7 @@ static const char *embed_profile(writer *w, const char *path) {
 
 static json_t *pack_rule(writer *w, lk_rule rule) {
     bool is_light = w->kind == LK_LIGHT_RULES || w->kind == LK_NEW_LIGHTS;
-    if (is_light && rule.values.light.ies) {
+    if (is_light && rule.values.light.ies && rule.values.light.ies[0]) {
         rule.values.light.ies = embed_profile(w, rule.values.light.ies);
     }
     lk_setting_table table = lk_section_of(w->kind)->table;
@@ -95,36 +96,42 @@ static json_t *pack_rule(writer *w, lk_rule rule) {
                           lk_pack_setting(&table.rows[i], &rule.values));
         }
     }
-    // Converted numbers may have left their ranges.
+    // Converted numbers may have left their ranges, and a new light may be incomplete.
     lk_read_rule(w->context, &w->scratch, w->kind, values, &(lk_rule){0});
     return json_pack("[so]", rule.pattern, values);
 }
 
-// Two files may name the same new light, and then the later one counts.
-static json_t *find_last_namesakes(lk_context *context, lk_rules rules) {
+// Two files may name the same new light, and then the later one changes it key by key.
+static lk_rules merge_namesakes(writer *w, lk_rules rules) {
+    lk_rules merged = {.items = LK_NEW(w->context, &w->scratch, lk_rule, rules.count)};
     json_t *places = json_object();
-    for (size_t i = 0; i < rules.count; i++) {
-        lk_set_member(context, places, rules.items[i].pattern, json_integer((json_int_t)i));
+    for (size_t i = 0; merged.items && i < rules.count; i++) {
+        const lk_rule *rule = &rules.items[i];
+        const json_t *place = json_object_get(places, rule->pattern);
+        if (place) {
+            lk_merge_rule(w->kind, rule, &merged.items[json_integer_value(place)]);
+        } else {
+            lk_set_member(w->context, places, rule->pattern,
+                          json_integer((json_int_t)merged.count));
+            merged.items[merged.count++] = *rule;
+        }
     }
-    return places;
+    json_decref(places);
+    return merged;
 }
 
 static json_t *make_section(lk_context *context, const lk_settings *settings, lk_rule_kind kind) {
     writer w = {context, .kind = kind, .section = json_object(), .profile_keys = json_object()};
     lk_rules rules = settings->rules[kind];
-    json_t *last = find_last_namesakes(context, rules);
+    rules = kind == LK_NEW_LIGHTS ? merge_namesakes(&w, rules) : rules;
     for (size_t i = 0; i < rules.count && !lk_failed(context); i++) {
         const lk_rule *rule = &rules.items[i];
-        if (kind != LK_NEW_LIGHTS ||
-            json_integer_value(json_object_get(last, rule->pattern)) == (json_int_t)i) {
-            json_t *packed = pack_rule(&w, lk_convert_rule(&settings->values, kind, *rule));
-            lk_append_item(context, w.section, "rules", packed);
-        }
+        json_t *packed = pack_rule(&w, lk_convert_rule(&settings->values, kind, *rule));
+        lk_append_item(context, w.section, "rules", packed);
         if (lk_failed(context)) {
             lk_blame_rule(context, kind, rule->pattern);
         }
     }
-    json_decref(last);
     json_decref(w.profile_keys);
     lk_arena_free(&w.scratch);
     return w.section;

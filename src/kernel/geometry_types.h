@@ -59,9 +59,9 @@ enum {
     LK_MATERIAL_BLENDED = 4,
     LK_MATERIAL_SHEER = 8, // blended or transmissive: light may pass where there is no hole
     LK_MATERIAL_EMISSIVE = 16,
-    LK_MATERIAL_BLACK = 32,      // it reflects nothing, whatever its colour
-    LK_MATERIAL_EVEN_COLOR = 64, // textures and vertex colours do not change it
-    LK_MATERIAL_EVEN_ALPHA = 128,
+    LK_MATERIAL_BLACK = 32, // it reflects nothing, whatever its colour
+    LK_MATERIAL_OWN_ALBEDO = 64,
+    LK_MATERIAL_EVEN_ALPHA = 128, // textures and vertex colours do not change it
 };
 
 typedef struct lk_material {
@@ -72,8 +72,9 @@ typedef struct lk_material {
     float transmission;
     uint32_t flags;
     lk_texture base_texture, emission_texture, transmission_texture;
+    lk_vec3 albedo; // with its flag, what it reflects in place of its colour
 } lk_material;
-LK_CHECK_SIZE(lk_material, 88);
+LK_CHECK_SIZE(lk_material, 100);
 
 typedef struct lk_page {
     uint32_t width, height, first_pixel;

@@ -98,9 +98,6 @@ LK_INLINE lk_rgba lk_base_color_at(const lk_data *data, uint32_t triangle, float
         base.color = lk_mul(base.color, texel.color);
         base.alpha *= texel.alpha;
     }
-    if (material->flags & LK_MATERIAL_EVEN_COLOR) {
-        base.color = material->base_color;
-    }
     if (material->flags & LK_MATERIAL_EVEN_ALPHA) {
         base.alpha = material->alpha;
     }
@@ -131,7 +128,11 @@ LK_FUNCTION lk_response lk_response_at(const lk_data *data, uint32_t triangle, f
         lk_vec2 uv = lk_interpolate2(data->paints[data->shadings[triangle].paint].base_uvs, u, v);
         transmission *= lk_read_texture(data, material->transmission_texture, uv).alpha;
     }
-    response.reflected = lk_scale(base.color, response.presence * (1.0f - transmission));
+    lk_vec3 albedo = base.color;
+    if (material->flags & LK_MATERIAL_OWN_ALBEDO) {
+        albedo = material->albedo;
+    }
+    response.reflected = lk_scale(albedo, response.presence * (1.0f - transmission));
     response.passed = lk_add_scaled(lk_splat(1.0f - response.presence), base.color,
                                     response.presence * transmission);
     return response;

@@ -146,16 +146,14 @@ static bool read_object(reader *file, lk_setting_table table, const char *exampl
 
 static bool read_rule(reader *file, lk_rule_kind kind, json_t *object, lk_rule *rule) {
     const lk_rule_section *section = lk_section_of(kind);
-    if (!read_object(file, section->table, section->example, object, &rule->values, &rule->given)) {
-        return false;
-    }
-    return kind != LK_NEW_LIGHTS || rule->given & (LK_LIGHT_BIT(intensity) | LK_LIGHT_BIT(ies)) ||
-           lk_fail(file->context, LK_ERROR_INPUT, "\"intensity\" is missing");
+    return read_object(file, section->table, section->example, object, &rule->values, &rule->given);
 }
 
 bool lk_read_rule(lk_context *context, lk_arena *arena, lk_rule_kind kind, json_t *object,
                   lk_rule *rule) {
-    return read_rule(&(reader){.context = context, .arena = arena}, kind, object, rule);
+    return read_rule(&(reader){.context = context, .arena = arena}, kind, object, rule) &&
+           (kind != LK_NEW_LIGHTS || rule->given & (LK_LIGHT_BIT(intensity) | LK_LIGHT_BIT(ies)) ||
+            lk_fail(context, LK_ERROR_INPUT, "\"intensity\" is missing"));
 }
 
 bool lk_check_rule_count(lk_context *context, lk_rule_kind kind, size_t count) {

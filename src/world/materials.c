@@ -69,8 +69,8 @@ static lk_material flatten_material(const lk_scene_data *scene, const lk_scene_m
 
 static void apply_overrides(const lk_scene_material *source, lk_material *material) {
     if (source->has_albedo) {
-        material->base_color = lk_vec(source->albedo[0], source->albedo[1], source->albedo[2]);
-        material->flags |= LK_MATERIAL_EVEN_COLOR;
+        material->albedo = lk_vec(source->albedo[0], source->albedo[1], source->albedo[2]);
+        material->flags |= LK_MATERIAL_OWN_ALBEDO;
     }
     if (source->has_opacity) {
         uint32_t blended = LK_MATERIAL_BLENDED | LK_MATERIAL_SHEER;
