@@ -123,8 +123,9 @@ class Levels(SceneCase):
             self.assertEqual(document["skins"][actor["skin"]]["joints"], [own["joint"]])
             parts = [animation["samplers"], {"mesh": actor["mesh"]}, {"material": min(use, 1)}]
             looks.append(nothing_but(self.model, parts, lists))
-            self.assertEqual(document["textures"][min(use, 1)]["source"], min(use, 1))
+            self.assertEqual(document["textures"][min(use, 1)]["source"], 0)
         self.assertEqual(looks[1:], looks[:1] * 2)
+        self.assertEqual(document["asset"]["copyright"], "nobody")
 
     def test_a_level_of_every_kind_of_file_is_valid(self):
         write_awkward_model(self.folder)
@@ -134,6 +135,17 @@ class Levels(SceneCase):
         land = {"height_map": "hills.png", "height": 9, "color_map": "wall paint.png"}
         self.unwrap(self.write("a.json", {"models": models, "terrains": [land]}))
         self.assertEqual(errors_in(self.folder / "out.glb"), [])
+
+    def test_equal_images_are_stored_once_and_others_stay_apart(self):
+        for name, value in (("a", 10), ("b", 200)):
+            write_image(self.folder / f"{name}.png", np.full((2, 2, 3), value))
+            self.write(f"{name}.mtl", f"newmtl Floor\nmap_Kd {name}.png\n")
+        floors = [obj_quads(("Floor", floor_corners(1)), library=f"{name}.mtl") for name in "abb"]
+        self.unwrap(*(self.write(f"{i}.obj", floor) for i, floor in enumerate(floors)))
+        images = [self.model.json["images"][t["source"]] for t in self.model.json["textures"]]
+        files = [(self.folder / f"{name}.png").read_bytes() for name in "abb"]
+        self.assertEqual([self.model.view(image["bufferView"]) for image in images], files)
+        self.assertEqual(self.model.binary.count(files[1]), 1)
 
     def test_pointers_and_variants_are_renumbered(self):
         path = write_awkward_model(self.folder)

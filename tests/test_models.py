@@ -169,6 +169,15 @@ def concave_outlines():
 
 
 class Polygons(SceneCase):
+    def test_no_vertex_of_an_obj_file_is_skipped(self):
+        text = "\ufeffv -.5 0 .5\r\n  v 1 0 1 # two\r\n\tv 1 0 -2 1 1 1 .5\nv 9 9 9\n f 1 2 3 # one"
+        self.unwrap(self.write("a.obj", text))
+        node = next(node for node in self.model.json["nodes"] if "mesh" in node)
+        corners = {tuple(corner[0]) for corner in self.model.triangles(node)}
+        self.assertEqual(corners, {(-0.5, 0, 0.5), (1, 0, 1), (1, 0, -2)})
+        self.refuse([self.write("a.obj", "# one\nv 1 2\n")], "a.obj", "line 2")
+        self.refuse([self.write("a.obj", text.encode("utf-16"))], "UTF-16")
+
     def test_triangles_cover_a_concave_face_once(self):
         outlines = list(concave_outlines())
         text = ""

@@ -16,6 +16,7 @@ struct lk_scene {
     lk_gltf gltf;
     lk_guest *guests; // the models and terrains that have joined the document
     size_t guest_count;
+    json_t *seen_images;   // for lk_share_images; or NULL
     json_t *guest_numbers; // for the path of each model; or NULL
     uint64_t revision;     // counts additions to the document
     lk_arena sky_arena;

@@ -4,6 +4,7 @@
 #include "base/jobs.h"
 #include "import/maxima.h"
 #include "import/parts.h"
+#include "import/shared_images.h"
 #include "import/terrain/terrain.h"
 #include "scene/space.h"
 
@@ -84,6 +85,8 @@ static const lk_guest *take_in(lk_context *context, lk_scene *scene, lk_guest *g
                                                       scene->guest_count + 1, sizeof *guests);
     scene->guests = guests ? guests : scene->guests;
     if (guests && lk_gltf_join(context, &scene->gltf, guest)) {
+        scene->seen_images = scene->seen_images ? scene->seen_images : json_object();
+        lk_share_images(context, &scene->gltf, guest, scene->seen_images);
         guests[scene->guest_count] = *guest;
         return &guests[scene->guest_count++];
     }

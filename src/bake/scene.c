@@ -37,6 +37,7 @@ void lk_scene_free(lk_scene *scene) {
             lk_gltf_free(&scene->guests[i].gltf);
         }
         json_decref(scene->guest_numbers);
+        json_decref(scene->seen_images);
         lk_arena_free(&scene->sky_arena);
         lk_free_handle(scene);
     }

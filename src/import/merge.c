@@ -126,6 +126,18 @@ static void take_buffers(lk_context *context, lk_gltf *host, lk_gltf *guest) {
     host->buffers = buffers ? buffers : host->buffers;
 }
 
+// Licences ask for these to be kept.
+static void keep_copyright(lk_context *context, lk_gltf *host, const lk_gltf *guest) {
+    json_t *asset = json_object_get(host->root, "asset");
+    const char *known = json_string_value(json_object_get(asset, "copyright"));
+    const char *added =
+        json_string_value(json_object_get(json_object_get(guest->root, "asset"), "copyright"));
+    if (added && !(known && strstr(known, added))) {
+        lk_set_member(context, asset, "copyright",
+                      json_sprintf("%s%s%s", known ? known : "", known ? "\n" : "", added));
+    }
+}
+
 // A renumbered copy of one of the guest's lists, or NULL if it has none.
 static json_t *copy_list(lk_context *context, const lk_guest *guest, const size_t *offsets,
                          lk_gltf_list list) {
@@ -167,6 +179,7 @@ bool lk_gltf_join(lk_context *context, lk_gltf *host, lk_guest *guest) {
         return false;
     }
     take_buffers(context, host, source);
+    keep_copyright(context, host, source);
     for (lk_gltf_list list = 0; list < LK_NODES; list++) {
         append_items(context, host, list, lk_find_list(source->root, list));
     }

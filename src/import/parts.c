@@ -112,14 +112,17 @@ lk_texture_id lk_append_encoded_texture(lk_context *context, lk_gltf *gltf, cons
                                         lk_bytes file, bool clamp) {
     json_int_t view = append_copy(context, gltf, file.data, file.size, 0);
     const char *type = lk_starts_with(file, "\x89PNG") ? "image/png" : "image/jpeg";
-    json_int_t image =
-        lk_append_item(context, gltf->root, "images",
-                       json_pack("{ss*sIss}", "name", name, "bufferView", view, "mimeType", type));
+    json_t *image = json_pack("{ss*sIss}", "name", name, "bufferView", view, "mimeType", type);
+    return lk_append_texture(context, gltf, image, clamp);
+}
+
+lk_texture_id lk_append_texture(lk_context *context, lk_gltf *gltf, json_t *image, bool clamp) {
+    json_int_t source = lk_append_item(context, gltf->root, "images", image);
     int wrap = clamp ? LK_GL_CLAMP_TO_EDGE : LK_GL_REPEAT;
     json_int_t sampler = lk_append_item(context, gltf->root, "samplers",
                                         json_pack("{sisi}", "wrapS", wrap, "wrapT", wrap));
     json_int_t texture = lk_append_item(context, gltf->root, "textures",
-                                        json_pack("{sIsI}", "source", image, "sampler", sampler));
+                                        json_pack("{sIsI}", "source", source, "sampler", sampler));
     return (lk_texture_id){lk_failed(context) ? 0 : (uint32_t)texture + 1};
 }
 

@@ -43,6 +43,9 @@ void lk_attach_node(lk_context *context, lk_gltf *gltf, json_int_t parent, json_
 lk_texture_id lk_append_encoded_texture(lk_context *context, lk_gltf *gltf, const char *name,
                                         lk_bytes file, bool clamp);
 
+// A texture that shows an image, which it takes over.
+lk_texture_id lk_append_texture(lk_context *context, lk_gltf *gltf, json_t *image, bool clamp);
+
 // Records a file that the document was made from.
 void lk_note_input(lk_context *context, lk_gltf *gltf, const char *path);
 

@@ -2,6 +2,7 @@
 // and no glTF.
 #include "import/foreign/converter.h"
 
+#include "import/foreign/obj_text.h"
 #include "import/uri.h"
 
 #include <assimp/cfileio.h>
@@ -193,10 +194,12 @@ bool lk_run_assimp(lk_converter *converter) {
     lk_gltf *gltf = converter->gltf;
     file_system files = {.context = context, .gltf = gltf, .defined = json_object()};
     const struct aiScene *scene = NULL;
+    bool is_obj = strcasecmp(gltf->path + lk_length_without_extension(gltf->path), ".obj") == 0;
     if (lk_read_file(context, &files.arena, gltf->path, &files.model) &&
         (files.model.size > 0 || LK_REFUSE(context, "the file is empty")) &&
         (!lk_looks_like_gltf(files.model) ||
-         LK_REFUSE(context, "it holds glTF, so give it a name that ends in .glb or .gltf"))) {
+         LK_REFUSE(context, "it holds glTF, so give it a name that ends in .glb or .gltf")) &&
+        (!is_obj || lk_tidy_obj(context, &files.arena, &files.model))) {
         scene = import(&files);
         converter->fbx_material_count = count_fbx_materials(files.model);
     }
@@ -205,8 +208,7 @@ bool lk_run_assimp(lk_converter *converter) {
                 "%s goes without %.200s, which is missing or outside its folder (see allow_folder)",
                 gltf->path, files.missing);
     }
-    if (scene && !files.missing &&
-        strcasecmp(gltf->path + lk_length_without_extension(gltf->path), ".obj") == 0) {
+    if (scene && !files.missing && is_obj) {
         warn_of_undefined_material(&files, scene);
     }
     json_decref(files.defined);

@@ -151,8 +151,32 @@ static picture add_opacity(lk_context *context, lk_arena *arena, picture color, 
     return result;
 }
 
+// A PNG or JPEG file stays where it is, and is read as those of a glTF model are. NULL for others.
+static json_t *refer_to_file(lk_converter *converter, const char *name) {
+    lk_context trial = {0};
+    lk_arena arena = {0};
+    lk_bytes file;
+    json_t *image = NULL;
+    const char *path =
+        find_embedded(converter->scene, name) ? NULL : find_file(converter, &arena, name);
+    if (path && lk_read_file(&trial, &arena, path, &file) && lk_is_png_or_jpeg(file) &&
+        lk_decode_image_into(&trial, file, &(lk_scene_image){0})) {
+        size_t folder = (size_t)(lk_leaf_of(converter->path) - converter->path);
+        const char *uri = strncmp(path, converter->path, folder) == 0 ? path + folder : path;
+        image = json_pack("{ssss}", "name", lk_leaf_of(path), "uri", uri);
+        lk_note_input(converter->context, converter->gltf, path);
+    }
+    lk_arena_free(&arena);
+    return image;
+}
+
 static lk_converted_texture convert(lk_converter *converter, lk_texture_wish wish) {
     lk_context *context = converter->context;
+    json_t *image = wish.opacity ? NULL : refer_to_file(converter, wish.color);
+    if (image) {
+        return (lk_converted_texture){
+            lk_append_texture(context, converter->gltf, image, wish.clamp), .has_color = true};
+    }
     lk_arena arena = {0};
     bool one_file = wish.color && wish.opacity && strcmp(wish.color, wish.opacity) == 0;
     picture shown = read_picture(converter, &arena, wish.color, wish.material, wish.setting);
