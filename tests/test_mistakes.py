@@ -102,6 +102,10 @@ class Winding(Mistakes):
     def test_a_label_under_a_chair(self):
         self.expect(Scene(Seat=CRATE, Label=flipped(floor(0.2, 1, 1)) - (0, 0.01, 0)), settings=SKY)
 
+    def test_layers_of_leaves(self):
+        leaves = np.vstack([floor(0.5) + (0, 1 + 0.02 * i, 0) for i in range(4)])
+        self.expect(room(Plant=leaves))
+
     def test_furniture_in_the_mesh_of_its_room(self):
         cupboard = box((-2.1, -0.1, -2.1), (-1, 2.5, 2.1))
         scene = Scene(Room=np.vstack([flipped(ROOM), cupboard])).light("Lamp", "point", (0, 2, 0))

@@ -15,7 +15,7 @@ POINTS += [(x, 1, 0.5, 0, 1, 0) for x in (-2.5, 0.5, 2.5)] + [(1, 0.5, -3, 0, 1,
 
 
 def yard():
-    """A floor too large for an atlas, instances with hidden faces, levels of detail, a kept set."""
+    """A wide floor, instances with hidden faces, levels of detail and a kept set."""
     scene = Scene(Floor=np.vstack([floor(1, x, z) for x in (-3, -1, 1, 3) for z in (-3, -1, 1, 3)]))
     scene.shape("Crate", CRATE)
     scene.node(name="Copy", mesh=1, translation=[2, 0, 0])
@@ -27,9 +27,12 @@ def yard():
 
 
 class Again(Case):
+    flags = ("--samples=8",)
+    tolerance = 1e-3
+
     def bake_file(self, path, folder, *flags):
         """The model's path, the readings, and what must not change."""
-        fixed = ["--device=cpu", "--samples=256", "--threads=1", "--max-atlas-size=32", "--json"]
+        fixed = ["--device=cpu", "--threads=1", "--json", *self.flags]
         report = json.loads(self.luxkiln("bake", path, "-o", folder, *fixed, *flags).stdout)
         model = f"{folder}/" + json.loads((self.folder / folder / "bake.json").read_text())["model"]
         raw = (self.folder / model).read_bytes()
@@ -56,7 +59,7 @@ class Again(Case):
         for folder, flags in ("second", [given]), ("third", []), ("third", []):
             with self.subTest(folder=folder, flags=flags):
                 model, again, facts_again, warnings = self.bake_file(model, folder, *flags)
-                np.testing.assert_allclose(again, first, rtol=0.01)
+                np.testing.assert_allclose(again, first, rtol=self.tolerance)
                 self.assertEqual(facts_again, facts)
                 self.assertLessEqual(len(warnings), most_warnings, warnings)
 
@@ -67,6 +70,11 @@ class Again(Case):
         self.assert_same_again(
             yard(), {"sky": {"image": "sky.exr", "intensity": 2, "rotation": 70}}
         )
+
+    def test_a_split_mesh(self):
+        # Its parts are packed anew, so the noise differs.
+        self.flags, self.tolerance = ("--samples=256", "--max-atlas-size=32"), 0.01
+        self.assert_same_again(yard(), {"sky": {"intensity": 1}})
 
     def test_with_settings_for_lights_materials_and_nodes(self):
         settings = {

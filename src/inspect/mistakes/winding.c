@@ -37,12 +37,16 @@ static outlook look(const lk_inquiry *inquiry, const lk_spot *spot, const lk_hit
 
 static bool is_inside_out(const lk_inquiry *inquiry, const lk_spot *spot, const lk_hit *hits) {
     outlook front = look(inquiry, spot, hits), back = look(inquiry, spot, hits + RAYS);
+    if (back.close > RAYS / 4) {
+        // Nobody stands behind it. Leaves and layers are often this tightly packed.
+        return false;
+    }
     bool faces_down = spot->normal.y < -LEVEL;
     if (front.escaped == RAYS) {
         // A floor that is upside down has nothing below it, and open space above.
-        return faces_down && back.backs == 0 && back.own == 0 && back.close == 0;
+        return faces_down && back.backs == 0 && back.own == 0;
     }
-    if (front.close == RAYS && back.backs == 0 && back.close <= RAYS / 4 && back.lit > RAYS / 2) {
+    if (front.close == RAYS && back.backs == 0 && back.lit > RAYS / 2) {
         // It is turned to the wall, with its back to the room.
         return true;
     }
