@@ -46,6 +46,11 @@ class Sizes(Mistakes):
             self.assertIn(f"{advice} {1 / factor};", warning)
         self.assertIn("--scale 0.001", self.lay_out(scene, "--texel-size=0.01", status=1))
 
+    def test_a_wide_room_and_one_with_a_small_thing(self):
+        vase = Scene(Room=flipped(ROOM) * 100, Vase=CRATE * 25)
+        for scene in vase, Scene(Room=flipped(ROOM) * (4000, 1000, 4000)):
+            self.assertIn("m tall", self.lay_out(scene)["warnings"][0])
+
     def test_towers_and_mountains_may_be_tall(self):
         cars = {f"Car{i}": CRATE + (20 + 2 * i, 0, 0) for i in range(2)}
         self.assertEqual(self.lay_out(Scene(Tower=HOUSE * (1, 20, 1), **cars))["warnings"], [])
@@ -103,7 +108,7 @@ class Winding(Mistakes):
         self.expect(Scene(Seat=CRATE, Label=flipped(floor(0.2, 1, 1)) - (0, 0.01, 0)), settings=SKY)
 
     def test_layers_of_leaves(self):
-        leaves = np.vstack([floor(0.5) + (0, 1 + 0.02 * i, 0) for i in range(4)])
+        leaves = np.vstack([floor(0.5) + (0, 0.02 + 0.02 * i, 0) for i in range(4)])
         self.expect(room(Plant=leaves))
 
     def test_furniture_in_the_mesh_of_its_room(self):
@@ -146,9 +151,22 @@ class Darkness(Mistakes):
         for remedy in {"role": "ignored"}, {"role": "probes", "no_shadow": True}:
             self.expect(scene, settings={"nodes": {"Dome": remedy}})
 
+    def test_a_sky_box_of_six_meshes(self):
+        sides = flipped(box((-100,) * 3, (100,) * 3)).reshape(6, 6, 3)
+        scene = Scene(House=HOUSE, **{f"Sky{i}": side for i, side in enumerate(sides)})
+        self.assertEqual(self.lay_out(scene)["warnings"], [])
+        done = self.on(scene, "bake", *COARSE, "--texel-size=4", settings=SKY)
+        self.assertRegex(done.stderr, r"'Sky\d' covers the whole scene")
+
+    def test_a_tower_is_no_dome(self):
+        cars = {f"Car{x}": CRATE + (x, 0, 0) for x in (-20, 20)}
+        scene = Scene(Tower=HOUSE * (3, 8, 3), **cars)
+        done = self.on(scene, "bake", *COARSE, "--texel-size=1", settings=SKY)
+        self.assertEqual(json.loads(done.stdout)["warnings"], [])
+
     def test_the_cause_of_a_black_bake(self):
         for light, cause in [
-            ({"kind": "directional", "rotation": UP}, "shines only on the backs"),
+            ({"kind": "directional", "rotation": UP}, "shines from below"),
             ({"kind": "point", "at": (0, 5, 0), "range": 2}, "raise its range"),
             ({"kind": "spot", "at": (0, 5, 0), "rotation": UP, "spot": {}}, "points elsewhere"),
         ]:

@@ -24,6 +24,8 @@ class PointLists(Case):
             ("# made by a script\n# nx ny nz x y z\n0 1 0  5e-1 0 2.25\n", " "),
             ("#,x,y,z,nx,ny,nz\n1,0.5,0,2.25,0,1,0", ","),
             ("  0.5 0 2.25 0 1 0\n", " "),
+            ("# my points\n0.5,0,2.25,0,1,0\n# the end", ","),
+            ("x,y,z,nx,ny,nz\n0.5,0,2.25,0,1,0,", ","),
         ]:
             with self.subTest(text):
                 self.assertAlmostEqual(float(self.sample(text)[-1].split(separator)[-1]), 3.14, 2)

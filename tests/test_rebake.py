@@ -71,10 +71,17 @@ class Again(Case):
             yard(), {"sky": {"image": "sky.exr", "intensity": 2, "rotation": 70}}
         )
 
+    def test_a_vast_ground_keeps_the_texels_that_it_was_given(self):
+        self.bake(Scene(Ground=floor(500), Crate=CRATE), "--texel-size=10", "--threads=1")
+        again = self.luxkiln("bake", self.model, "-o=again", "--samples=1", "--threads=1", "--json")
+        report = json.loads(again.stdout)
+        self.assertEqual(report["atlases"][0]["width"], self.manifest["atlases"][0]["width"])
+        self.assertIn("white sky of the earlier bake", report["warnings"][0])
+
     def test_a_split_mesh(self):
         # Its parts are packed anew, so the noise differs.
         self.flags, self.tolerance = ("--samples=256", "--max-atlas-size=32"), 0.01
-        self.assert_same_again(yard(), {"sky": {"intensity": 1}})
+        self.assert_same_again(yard(), {"sky": {"intensity": 2}})
 
     def test_with_settings_for_lights_materials_and_nodes(self):
         settings = {
@@ -89,14 +96,14 @@ class Again(Case):
 
     def test_an_engine_s_units_are_not_applied_twice(self):
         lamp = {"position": [0, 200, 300], "intensity": 900}
-        settings = {"engine": "unreal", "sky": {"intensity": 1}, "new_lights": {"Fill": lamp}}
+        settings = {"engine": "unreal", "sky": {"intensity": 2}, "new_lights": {"Fill": lamp}}
         self.assert_same_again(yard(), settings, most_warnings=1)
 
     def test_a_scale_is_not_applied_twice(self):
         scene = yard()
         roots, scene.json["scenes"][0]["nodes"] = scene.json["scenes"][0]["nodes"], []
         scene.node(name="Centimetres", children=roots, scale=[100] * 3)
-        self.assert_same_again(scene, {"scale": 0.01, "sky": {"intensity": 1}}, most_warnings=1)
+        self.assert_same_again(scene, {"scale": 0.01, "sky": {"intensity": 2}}, most_warnings=1)
 
 
 if __name__ == "__main__":

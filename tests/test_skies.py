@@ -108,12 +108,13 @@ class Shapes(Skies):
         self.save("day/readme_px.txt", b"")
         self.save_faces("day/Sky_*_1k.exr", ["PosX", "NegX", "pos_y", "neg-y", "posz", "negz"])
         self.assert_painted("day")
+        self.assert_painted(self.save_faces("SUNNY_*.exr", [axis.upper() for axis in AXES]))
         unity = ["Left+X", "Right-X", "Up+Y", "Down-Y", "Front+Z", "Back-Z"]
         self.assert_painted(self.save_faces("day/cam *.hdr", unity))
 
     def test_faces_named_by_words_are_fitted_together(self):
         usual = ["right", "left", "top", "bottom", "front", "back"]
-        self.assert_painted(self.save_faces("usual/*.exr", usual))
+        self.assert_painted(self.save_faces("usual/mountain_top_*.exr", usual))
         turned = [*FACES[:2], np.rot90(FACES[2]), np.rot90(FACES[3], 3), *FACES[4:]]
         quake = ["lf", "rt", "up", "dn", "ft", "bk"]
         self.assert_painted(self.save_faces("desert*.exr", quake, turned))

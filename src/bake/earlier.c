@@ -1,5 +1,6 @@
 #include "bake/earlier.h"
 
+#include "atlas/instances.h"
 #include "base/folders.h"
 #include "import/image.h"
 #include "import/maxima.h"
@@ -46,16 +47,41 @@ static bool read_sky(lk_context *context, const char *model, const lk_manifest *
     return true;
 }
 
+static void resume_sky(lk_context *context, const lk_scene *scene, const lk_manifest *manifest,
+                       lk_scene_data *data) {
+    if (scene->has_sky) {
+        if (manifest->sky_image && !scene->sky.image.pixels) {
+            lk_warn(context, "the sky image of the earlier bake is replaced by a plain colour; "
+                             "give sky.image to keep it");
+        }
+        return;
+    }
+    const float *color = manifest->sky_color;
+    if (!manifest->sky_image && color[0] == 1 && color[1] == 1 && color[2] == 1) {
+        lk_warn(context, "the white sky of the earlier bake is used again; if it only stood in for "
+                         "missing lights, set --sky-color 0,0,0");
+    }
+    read_sky(context, scene->gltf.path, manifest, data);
+}
+
+// Hidden faces take no texels, but never most of those that a vast surface would need.
+static bool had_texels_for_all(const lk_manifest *manifest, const lk_scene_data *data) {
+    double texels = 0;
+    for (size_t i = 0; i < manifest->atlas_count; i++) {
+        texels += (double)manifest->atlases[i].width * manifest->atlases[i].height;
+    }
+    return 2 * texels * manifest->texel_size * manifest->texel_size > lk_lightmapped_area(data);
+}
+
 bool lk_resume_earlier_settings(lk_context *context, const lk_scene *scene, lk_bake_desc *desc,
-                                lk_scene_data *data) {
-    bool needs_sky = !scene->has_sky;
-    bool needs_size = desc->texel_size == 0 && desc->texel_budget == 0;
+                                lk_scene_data *data, bool *was_even) {
     lk_arena scratch = {0};
     lk_manifest manifest;
-    if ((needs_sky || needs_size) && find_manifest(&scratch, scene->gltf.path, &manifest)) {
-        desc->texel_size = needs_size ? manifest.texel_size : desc->texel_size;
-        if (needs_sky) {
-            read_sky(context, scene->gltf.path, &manifest, data);
+    if (find_manifest(&scratch, scene->gltf.path, &manifest)) {
+        resume_sky(context, scene, &manifest, data);
+        if (desc->texel_size == 0 && desc->texel_budget == 0) {
+            desc->texel_size = manifest.texel_size;
+            *was_even = had_texels_for_all(&manifest, data);
         }
     }
     lk_arena_free(&scratch);

@@ -60,7 +60,8 @@ static bool import_scene(lk_job *job) {
     }
     bool has_texel_size = job->desc->texel_size > 0;
     if (!lk_decode_scene(job->context, source, job->desc, &job->bake->scene) ||
-        !lk_resume_earlier_settings(job->context, source, job->desc, &job->bake->scene)) {
+        !lk_resume_earlier_settings(job->context, source, job->desc, &job->bake->scene,
+                                    &has_texel_size)) {
         return false;
     }
     if (job->needs_device) {

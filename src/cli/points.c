@@ -184,9 +184,22 @@ static bool read_number(lk_point_table *table, const lk_csv_row *row, size_t ind
     return true;
 }
 
+// Empty fields at the end are left out.
+static size_t count_filled_fields(const lk_csv_row *row, char separator) {
+    size_t count = 0;
+    const char *text = row->text;
+    for (size_t i = 0; i < row->field_count; i++) {
+        char field[LK_FIELD_SIZE];
+        text = lk_copy_field(text, separator, field);
+        count = field[0] ? i + 1 : count;
+    }
+    return count;
+}
+
 static bool read_point(lk_point_table *table, const lk_csv_row *row,
                        const size_t columns[COLUMN_COUNT]) {
-    if (table->header.text && row->field_count > table->header.field_count) {
+    if (table->header.text &&
+        count_filled_fields(row, table->separator) > table->header.field_count) {
         lk_complain("%s: line %zu: there are %zu fields, but the header has %zu", table->name,
                     row->line, row->field_count, table->header.field_count);
         return false;
@@ -228,13 +241,23 @@ static bool read_row(lk_point_table *table, lk_csv_row *row, size_t columns[COLU
     return read_point(table, row, columns);
 }
 
+// A header or a point may start with # too, in a column that numbers the rows.
+static bool is_comment(lk_csv_row row) {
+    if (row.text[0] != '#') {
+        return false;
+    }
+    char separator = choose_separator(row);
+    heading h = lk_measure_row(&row, separator) ? read_heading(&row, separator) : (heading){0};
+    return !h.uses[0] && h.number_count < 3;
+}
+
 static bool read_rows(lk_point_table *table, const char *start) {
     const char *text = skip_titles(start);
     size_t columns[COLUMN_COUNT] = {0, 1, 2, 3, 4, 5};
     size_t line = 1 + lk_count_line_ends(start, (size_t)(text - start));
     while (*text) {
         lk_csv_row row = {.text = text, .length = strcspn(text, "\r\n"), .line = line};
-        bool is_blank = strspn(text, " \t,;") == row.length;
+        bool is_blank = strspn(text, " \t,;") == row.length || is_comment(row);
         if (!is_blank && !read_row(table, &row, columns)) {
             return false;
         }

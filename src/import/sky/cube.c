@@ -59,7 +59,9 @@ void lk_turn_face(lk_cube *cube, int face) {
 bool lk_fold_cube(const lk_hdr_image *image, lk_cube *cube) {
     for (size_t i = 0; i < LK_COUNT_OF(NETS); i++) {
         cube->side = image->width / NETS[i].columns;
-        if (image->width % NETS[i].columns != 0 || image->height != cube->side * NETS[i].rows) {
+        // Faces of one pixel are more likely a swatch of colours.
+        if (cube->side < 2 || image->width % NETS[i].columns != 0 ||
+            image->height != cube->side * NETS[i].rows) {
             continue;
         }
         for (int face = 0; face < LK_FACE_COUNT; face++) {

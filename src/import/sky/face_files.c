@@ -27,6 +27,7 @@ static const char *const SCHEMES[][LK_FACE_COUNT] = {
     {"rt", "lf", "up", "dn", "ft", "bk"},
 };
 
+// TGA and BMP faces are found so that they can be refused by name.
 static const char *const EXTENSIONS[] = {".png", ".jpg", ".jpeg", ".webp", ".tga",
                                          ".bmp", ".hdr", ".exr",  ".dds",  ".ktx2"};
 
@@ -54,18 +55,33 @@ static const char *skip_word(const char *text, const char *word) {
     return text;
 }
 
-// The word stands apart in the name, or ends it as in "desertft.tga".
-static bool has_word(const char *name, const char *word) {
+// Where the word last ends in the name, or 0. It stands apart, or ends it as in "desertft.png".
+static size_t end_of_word(const char *name, const char *word) {
     const char *stem_end = name + lk_length_without_extension(name);
+    size_t last = 0;
     for (const char *start = name; start < stem_end; start++) {
         const char *end = skip_word(start, word);
         bool begins = start == name || !isalpha((unsigned char)start[-1]) ||
                       !islower((unsigned char)start[0]);
         if (end && (end == stem_end || (begins && !islower((unsigned char)*end)))) {
-            return true;
+            last = (size_t)(end - name);
         }
     }
-    return false;
+    return last;
+}
+
+// The last word counts, as in "mountain_top_left.png". -1 if there is none.
+static int face_named_by(const char *name, size_t scheme) {
+    int named = -1;
+    size_t last = 0;
+    for (int face = 0; face < LK_FACE_COUNT; face++) {
+        size_t end = end_of_word(name, SCHEMES[scheme][face]);
+        if (end > last) {
+            last = end;
+            named = face;
+        }
+    }
+    return named;
 }
 
 typedef struct reading {
@@ -79,12 +95,11 @@ static reading read_names(lk_listing listing, const char *pattern, size_t scheme
     for (size_t i = 0; i < listing.count; i++) {
         const char *name = listing.names[i];
         bool is_wanted = lk_name_matches(pattern, name) && is_image(name);
-        for (int face = 0; is_wanted && face < LK_FACE_COUNT; face++) {
-            if (has_word(name, SCHEMES[scheme][face])) {
-                r.faces_found += r.names[face] == NULL;
-                r.rivals[face] = r.names[face];
-                r.names[face] = name;
-            }
+        int face = is_wanted ? face_named_by(name, scheme) : -1;
+        if (face >= 0) {
+            r.faces_found += r.names[face] == NULL;
+            r.rivals[face] = r.names[face];
+            r.names[face] = name;
         }
     }
     return r;

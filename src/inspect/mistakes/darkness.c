@@ -119,7 +119,10 @@ static lk_advice tell_cause(lk_inquiry *inquiry, ballot *b) {
         [OUT_OF_RANGE] = "does not reach that far; raise its range, or check the scale",
     };
     lk_advice advice = {"the light that there is faces away; add a light or a sky"};
-    if (blocker && likeliest == BLOCKED) {
+    if (light && light->kind == LK_SCENE_SUN && light->direction[1] > 0) {
+        snprintf(advice.text, sizeof advice.text, "%s shines from below; turn it, or check --axes",
+                 source.text);
+    } else if (blocker && likeliest == BLOCKED) {
         snprintf(advice.text, sizeof advice.text,
                  "%s blocks %s; set no_shadow on it, or make its glass clear",
                  lk_label_instance(scene, blocker).text, source.text);

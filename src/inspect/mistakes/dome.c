@@ -2,12 +2,13 @@
 #include "inspect/mistakes/inquiry.h"
 
 enum {
-    RAYS = 128,
+    CORNERS = 4,
+    RAYS_EACH = 32,
+    RAYS = CORNERS * RAYS_EACH,
 };
 
-static const double LEAST_WIDTH = 20; // metres; a smaller one is a room
-static const double HEIGHT_OVER_REST = 2;
-static const float LOWEST_SINE = 0.1f; // of the rays above the horizon
+static const double LEAST_HEADROOM = 10; // metres; with less it is a roof
+static const float LOWEST_SINE = 0.1f;   // of the rays above the horizon
 
 static bool has_sun(const lk_scene_data *scene) {
     for (uint32_t i = 0; i < scene->light_count; i++) {
@@ -18,33 +19,31 @@ static bool has_sun(const lk_scene_data *scene) {
     return false;
 }
 
-// The instance that reaches far higher than all others, and a point under it but above them.
-static const lk_scene_instance *find_canopy(const lk_scene_data *scene, const lk_extents *boxes,
-                                            double point[3]) {
-    uint32_t top = 0;
-    for (uint32_t i = 0; i < scene->instance_count; i++) {
-        top = boxes[i].along[1].high > boxes[top].along[1].high ? i : top;
-    }
-    lk_interval rest = LK_EMPTY_INTERVAL;
-    for (uint32_t i = 0; i < scene->instance_count; i++) {
-        if (i != top) {
-            lk_include(&rest, boxes[i].along[1].low);
-            lk_include(&rest, boxes[i].along[1].high);
+// Bounds all that is small beside the scene's height. False unless there is far more room above.
+static bool bound_contents(const lk_inquiry *inquiry, const lk_extents *boxes,
+                           lk_extents *contents) {
+    const lk_world *world = inquiry->bake->world;
+    *contents = (lk_extents){{LK_EMPTY_INTERVAL, LK_EMPTY_INTERVAL, LK_EMPTY_INTERVAL}};
+    for (uint32_t i = 0; i < inquiry->bake->scene->instance_count; i++) {
+        bool is_small = lk_greatest_extent(&boxes[i]) < (world->high.y - world->low.y) / 2;
+        for (int axis = 0; is_small && axis < 3; axis++) {
+            lk_include(&contents->along[axis], boxes[i].along[axis].low);
+            lk_include(&contents->along[axis], boxes[i].along[axis].high);
         }
     }
-    const lk_interval *along = boxes[top].along;
-    point[0] = (along[0].low + along[0].high) / 2;
-    point[1] = rest.high + 0.01 * (along[1].high - rest.high);
-    point[2] = (along[2].low + along[2].high) / 2;
-    bool towers = scene->instance_count > 1 && lk_extent_along(&boxes[top], 0) >= LEAST_WIDTH &&
-                  along[1].high - rest.low > HEIGHT_OVER_REST * (rest.high - rest.low);
-    return towers ? &scene->instances[top] : NULL;
+    double height = lk_extent_along(contents, 1);
+    double headroom = world->origin[1] + world->high.y - contents->along[1].high;
+    return height >= 0 && headroom >= lk_greater(height, LEAST_HEADROOM);
 }
 
-static bool covers(lk_inquiry *inquiry, const double point[3]) {
+// What stops every ray upwards from the upper corners of the contents, or NULL.
+static const lk_scene_instance *find_cover(lk_inquiry *inquiry, const lk_extents *contents) {
     lk_ray *rays = LK_NEW(inquiry->context, &inquiry->arena, lk_ray, RAYS);
+    const lk_interval *along = contents->along;
     for (uint32_t i = 0; rays && i < RAYS; i++) {
-        rays[i] = lk_endless_ray(lk_world_point(inquiry->bake->world, point),
+        double corner[3] = {i & 1 ? along[0].low : along[0].high, along[1].high + 0.1,
+                            i & 2 ? along[2].low : along[2].high};
+        rays[i] = lk_endless_ray(lk_world_point(inquiry->bake->world, corner),
                                  lk_direction_in_cone(lk_vec(0, 1, 0), LOWEST_SINE, i, RAYS));
     }
     const lk_hit *hits = rays ? lk_cast_for_inquiry(inquiry, rays, RAYS) : NULL;
@@ -52,7 +51,7 @@ static bool covers(lk_inquiry *inquiry, const double point[3]) {
     for (uint32_t i = 0; is_covered && i < RAYS; i++) {
         is_covered = lk_is_stopped(inquiry, hits[i]);
     }
-    return is_covered;
+    return is_covered ? lk_commonest_blocker(inquiry, hits, RAYS) : NULL;
 }
 
 bool lk_find_sky_dome(lk_inquiry *inquiry) {
@@ -62,14 +61,14 @@ bool lk_find_sky_dome(lk_inquiry *inquiry) {
         return false;
     }
     const lk_extents *boxes = lk_boxes_for_inquiry(inquiry);
-    double point[3];
-    const lk_scene_instance *dome = boxes ? find_canopy(scene, boxes, point) : NULL;
-    if (!dome || !covers(inquiry, point)) {
-        return false;
+    lk_extents contents;
+    const lk_scene_instance *dome =
+        boxes && bound_contents(inquiry, boxes, &contents) ? find_cover(inquiry, &contents) : NULL;
+    if (dome) {
+        lk_warn(inquiry->context,
+                "%s covers the whole scene and blocks the %s; if it is a sky dome, set its role to "
+                "\"ignored\", or to \"probes\" with no_shadow to keep it in pictures",
+                lk_label_instance(scene, dome).text, is_sunny ? "sun" : "sky");
     }
-    lk_warn(inquiry->context,
-            "%s covers the whole scene and blocks the %s; if it is a sky dome, set its role to "
-            "\"ignored\", or to \"probes\" with no_shadow to keep it in pictures",
-            lk_label_instance(scene, dome).text, is_sunny ? "sun" : "sky");
-    return true;
+    return dome != NULL;
 }

@@ -29,6 +29,11 @@ static inline double lk_extent_along(const lk_extents *box, int axis) {
     return box->along[axis].high - box->along[axis].low;
 }
 
+static inline double lk_greatest_extent(const lk_extents *box) {
+    return lk_greater(lk_extent_along(box, 0),
+                      lk_greater(lk_extent_along(box, 1), lk_extent_along(box, 2)));
+}
+
 // A point of a surface that should have light.
 typedef struct lk_spot {
     uint32_t triangle;

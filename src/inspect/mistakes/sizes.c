@@ -2,6 +2,7 @@
 #include "inspect/mistakes/inquiry.h"
 
 #include "atlas/instances.h"
+#include "atlas/skin.h"
 
 #include <stdio.h>
 
@@ -9,50 +10,71 @@
 static const double TALL = 50, SMALL = 20, LEAST_TALLEST = 80;
 static const double TALL_SHARE = 1.0 / 3;
 static const double TALLEST_IN_CENTIMETRES = 1500;
-// One thing that towers over all others is a sky dome.
-static const double MOST_TOWERING = 10;
-// Tiles and decals tell nothing, and a landscape may really be that tall.
+// Tiles and decals tell nothing. A landscape or a dome may really be that tall, but has no walls.
 static const double FLAT = 0.02;
-static const double LEAST_STEEPNESS = 0.3;
+static const double UPRIGHT = 0.03; // of a normal's Y
+static const double LEAST_WALL_SHARE = 0.08;
+// A sky box reaches this share of its height below what it holds, and a room does not.
+static const double SKY_BOX_DEPTH = 0.35;
 
-// The mean square of the level part of the normals: 0 for a floor and 1 for a wall.
-static double steepness_of(const lk_facing *facing, const lk_scene_instance *instance) {
+static bool has_walls(const lk_scene_mesh *mesh, const lk_scene_instance *instance) {
     lk_axes axes = lk_instance_axes(instance);
     lk_axes normals = lk_axes_for_normals(&axes);
-    lk_xyz up = {normals.x.y, normals.y.y, normals.z.y};
-    double upward = lk_xyz_dot(up, lk_axes_apply(&facing->moments, up)) * facing->area;
-    return 1 - upward / pow(lk_instance_area(facing, instance), 2);
+    double walls = 0, total = 0;
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        const lk_scene_primitive *primitive = &mesh->primitives[i];
+        for (size_t triangle = 0; triangle < primitive->triangle_count; triangle++) {
+            lk_xyz normal = lk_axes_apply(&normals, lk_primitive_area_vector(primitive, triangle));
+            double area = lk_xyz_length(normal);
+            walls += fabs(normal.y) < UPRIGHT * area ? area : 0;
+            total += area;
+        }
+    }
+    return walls > LEAST_WALL_SHARE * total;
+}
+
+static bool is_flat(const lk_extents *box) {
+    return lk_extent_along(box, 1) <= FLAT * lk_greatest_extent(box);
+}
+
+// The lowest point of all that is neither flat nor tall, or infinity.
+static double find_floor(const lk_scene_data *scene, const lk_extents *boxes) {
+    double lowest = INFINITY;
+    for (const lk_extents *box = boxes; box < boxes + scene->instance_count; box++) {
+        if (!is_flat(box) && lk_extent_along(box, 1) < TALL) {
+            lowest = lk_lesser(lowest, box->along[1].low);
+        }
+    }
+    return lowest;
 }
 
 typedef struct census {
     uint32_t tall, small, all; // landscapes count as small
     const lk_scene_instance *tallest;
-    double height, next_height;
+    double height;
 } census;
 
-static census take_census(const lk_scene_data *scene, const lk_extents *boxes, lk_facing *facings) {
+// `walls` is for each mesh: 1 if it has some, -1 if not, 0 until known.
+static census take_census(const lk_scene_data *scene, const lk_extents *boxes, int8_t *walls) {
     census c = {0};
+    double floor_level = find_floor(scene, boxes);
     for (uint32_t i = 0; i < scene->instance_count; i++) {
         const lk_scene_instance *instance = &scene->instances[i];
         const lk_scene_mesh *mesh = &scene->meshes[instance->mesh];
         double height = lk_extent_along(&boxes[i], 1);
-        double width = lk_greater(lk_extent_along(&boxes[i], 0), lk_extent_along(&boxes[i], 2));
-        if (height <= FLAT * width || !lk_has_lightmap(instance, mesh)) {
+        bool is_sky_box =
+            isfinite(floor_level) && floor_level - boxes[i].along[1].low > SKY_BOX_DEPTH * height;
+        if (is_flat(&boxes[i]) || is_sky_box || !lk_has_lightmap(instance, mesh)) {
             continue;
         }
-        lk_facing *facing = &facings[instance->mesh];
-        if (height >= TALL) {
-            *facing = facing->area > 0 ? *facing : lk_measure_facing(mesh);
-            if (!(steepness_of(facing, instance) >= LEAST_STEEPNESS)) {
-                c.small++;
-                continue;
-            }
+        if (height >= TALL && walls[instance->mesh] == 0) {
+            walls[instance->mesh] = has_walls(mesh, instance) ? 1 : -1;
         }
+        bool is_tall = height >= TALL && walls[instance->mesh] > 0;
         c.all++;
-        c.tall += height >= TALL;
-        c.small += lk_greater(height, width) < SMALL;
-        c.next_height = lk_greater(c.next_height, lk_lesser(height, c.height));
-        if (height > c.height) {
+        c.tall += is_tall;
+        c.small += height >= TALL ? !is_tall : lk_greatest_extent(&boxes[i]) < SMALL;
+        if (is_tall && height > c.height) {
             c.height = height;
             c.tallest = instance;
         }
@@ -63,12 +85,11 @@ static census take_census(const lk_scene_data *scene, const lk_extents *boxes, l
 lk_advice lk_judge_units(lk_context *context, const lk_scene_data *scene) {
     lk_arena scratch = {0};
     const lk_extents *boxes = lk_bound_instances(context, &scratch, scene);
-    lk_facing *facings = LK_NEW(context, &scratch, lk_facing, scene->mesh_count);
-    census c = boxes && facings ? take_census(scene, boxes, facings) : (census){0};
+    int8_t *walls = LK_NEW(context, &scratch, int8_t, scene->mesh_count);
+    census c = boxes && walls ? take_census(scene, boxes, walls) : (census){0};
     lk_arena_free(&scratch);
     lk_advice advice = {""};
-    bool is_dome = c.all > 1 && c.height > MOST_TOWERING * c.next_height;
-    if (c.height >= LEAST_TALLEST && !is_dome && c.tall > c.small && c.tall >= TALL_SHARE * c.all) {
+    if (c.height >= LEAST_TALLEST && c.tall > c.small && c.tall >= TALL_SHARE * c.all) {
         static const char *const units[] = {"centimetres, set --scale 0.01",
                                             "millimetres, set --scale 0.001"};
         bool is_finer = c.height > TALLEST_IN_CENTIMETRES;
