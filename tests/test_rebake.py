@@ -78,6 +78,14 @@ class Again(Case):
         self.assertEqual(report["atlases"][0]["width"], self.manifest["atlases"][0]["width"])
         self.assertIn("white sky of the earlier bake", report["warnings"][0])
 
+    def test_a_model_that_has_left_its_folder(self):
+        self.bake(Scene(Floor=floor(100)), "--scale=0.01", "--threads=1")
+        self.model.rename(self.folder / "moved.glb")
+        flags = ["--scale=0.01", "--texel-size=0.1", "--samples=1", "--threads=1", "--json"]
+        report = json.loads(self.luxkiln("bake", "moved.glb", *flags).stdout)
+        self.assertEqual(report["atlases"][0]["width"], self.manifest["atlases"][0]["width"])
+        self.assertRegex("".join(report["warnings"]), "not applied to it again.*whose sky")
+
     def test_a_split_mesh(self):
         # Its parts are packed anew, so the noise differs.
         self.flags, self.tolerance = ("--samples=256", "--max-atlas-size=32"), 0.01

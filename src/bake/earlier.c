@@ -2,9 +2,13 @@
 
 #include "atlas/instances.h"
 #include "base/folders.h"
+#include "import/accessors.h"
+#include "import/fields.h"
 #include "import/image.h"
 #include "import/maxima.h"
 #include "store/manifest.h"
+
+#include <string.h>
 
 // A bake.json that cannot be read is some other program's, so it is no error.
 static bool find_manifest(lk_arena *arena, const char *model, lk_manifest *manifest) {
@@ -19,11 +23,27 @@ static bool find_manifest(lk_arena *arena, const char *model, lk_manifest *manif
     return named && lk_same_file(named, model);
 }
 
+static bool has_accessor_named(const lk_gltf *gltf, const char *name) {
+    size_t i = 0;
+    const json_t *accessor = NULL;
+    json_array_foreach(json_object_get(gltf->root, "accessors"), i, accessor) {
+        if (strcmp(lk_item_name(accessor), name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A file that cannot be read is reported when it is loaded.
 bool lk_is_baked_model(const char *path) {
-    lk_arena scratch = {0};
+    lk_context quiet = {0};
+    lk_gltf gltf = {0};
     lk_manifest manifest;
-    bool found = find_manifest(&scratch, path, &manifest);
-    lk_arena_free(&scratch);
+    bool found =
+        lk_gltf_read(&quiet, path, NULL, &gltf) && (has_accessor_named(&gltf, LK_ATLAS_UVS_NAME) ||
+                                                    has_accessor_named(&gltf, LK_KEPT_UVS_NAME) ||
+                                                    find_manifest(&gltf.arena, path, &manifest));
+    lk_gltf_free(&gltf);
     return found;
 }
 
@@ -83,6 +103,9 @@ bool lk_resume_earlier_settings(lk_context *context, const lk_scene *scene, lk_b
             desc->texel_size = manifest.texel_size;
             *was_even = had_texels_for_all(&manifest, data);
         }
+    } else if (!scene->has_sky && has_accessor_named(&scene->gltf, LK_ATLAS_UVS_NAME)) {
+        lk_warn(context, "the scene holds a bake's model, whose sky is only known when it is baked "
+                         "alone from beside its bake.json; if it had one, give it again");
     }
     lk_arena_free(&scratch);
     return !lk_failed(context);

@@ -4,7 +4,7 @@
 
 #include "bake/handles.h"
 
-// Whether the bake.json beside this file names it as its model.
+// Whether a bake or an unwrap wrote this model.
 bool lk_is_baked_model(const char *path);
 
 // For such a model, takes the earlier sky and texel size where none is given. `data` was decoded
