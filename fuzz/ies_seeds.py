@@ -1,6 +1,7 @@
 """Writes an IES file of each type and symmetry into the folder that is given."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 TILTS = ["NONE", "INCLUDE\n1\n2\n0 90\n1 0.9", "lamp.tlt"]
@@ -17,7 +18,7 @@ TABLES = [
 
 def main() -> None:
     for number, (photometry, verticals, horizontals) in enumerate(TABLES):
-        rows = [
+        rows: list[Iterable[float]] = [
             [1, -1, 2.5, len(verticals), len(horizontals), photometry, 2, 0, 0, 0, 1, 1, 9],
             verticals,
             horizontals,

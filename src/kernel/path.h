@@ -95,6 +95,19 @@ LK_FUNCTION bool lk_bounce(const lk_data *data, lk_path *path, lk_hit hit, bool 
     return true;
 }
 
+// Whether the ray has got as far as the sky, whose light it then takes.
+LK_INLINE bool lk_ends_in_sky(const lk_data *data, lk_path *path, lk_hit hit) {
+    float reach = data->params.lighting.sky_reach;
+    if (hit.triangle != LK_NONE && !(reach > 0.0f && hit.t > reach)) {
+        return false;
+    }
+    if (path->ray.end == LK_FAR) {
+        lk_add_to_path(path, reach > 0.0f ? lk_ambient_light(data->sky, path->normal)
+                                          : lk_sky_luminance(data, path->ray.direction));
+    }
+    return true;
+}
+
 // Follows a path from its first hit. Light that needs a shadow ray goes, times `scale`, to
 // `shadows`; the rest is added to the path.
 LK_FUNCTION void lk_follow_path(const lk_data *data, lk_path *path, lk_hit hit, lk_shadows *shadows,
@@ -104,11 +117,7 @@ LK_FUNCTION void lk_follow_path(const lk_data *data, lk_path *path, lk_hit hit, 
         if (step > 0) {
             hit = lk_trace(data, path->ray);
         }
-        if (hit.triangle == LK_NONE || (is_ambient && hit.t > data->params.lighting.sky_reach)) {
-            if (path->ray.end == LK_FAR) {
-                lk_add_to_path(path, is_ambient ? lk_ambient_light(data->sky, path->normal)
-                                                : lk_sky_luminance(data, path->ray.direction));
-            }
+        if (lk_ends_in_sky(data, path, hit)) {
             return;
         }
         hit = lk_prefer_front(data, hit);
