@@ -78,7 +78,8 @@ class Sizes(Mistakes):
         for own in {"density": 0.02}, {"resolution": 256}, {"role": "probes"}:
             report = self.lay_out(scene, settings={"nodes": {"Ground": own}})
             self.assertEqual((report["texel_size"], report["warnings"]), (alone, []))
-        (warning,) = self.lay_out(scene, "--texel-size=2")["warnings"]
+        self.assertEqual(self.lay_out(scene, "--texel-size=8")["warnings"], [])
+        (warning,) = self.lay_out(scene, "--texel-size=1")["warnings"]
         self.assertRegex(warning, "'Ground' .* eats the atlas; set its density")
 
 

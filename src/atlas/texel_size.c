@@ -193,7 +193,8 @@ static bool is_vast_and_unset(const survey *s, const lk_scene_instance *instance
     return instance->settings.density == 0 && area_of(s, instance) >= s->vast_from;
 }
 
-static lk_vast_surfaces describe_vast(const survey *s, uint32_t max_atlas_size) {
+// A texel size of 0 is the one that the rest would get alone.
+static lk_vast_surfaces describe_vast(const survey *s, uint32_t max_atlas_size, double texel_size) {
     lk_vast_surfaces found = {0};
     double vast = 0, rest = 0, largest = 0;
     for (uint32_t i = 0; i < s->scene->instance_count; i++) {
@@ -207,10 +208,12 @@ static lk_vast_surfaces describe_vast(const survey *s, uint32_t max_atlas_size) 
             largest = lk_greater(largest, area);
         }
     }
-    if (found.largest) {
+    if (vast <= MOST_TEXELS * texel_size * texel_size) {
+        found.largest = NULL;
+    } else {
         // A little is left for gutters and for rounding the texel size down.
         double fitting = longest_large_edge(s, vast) / (0.7 * max_atlas_size);
-        double size = nearest_round(size_for_area(rest), 0);
+        double size = texel_size > 0 ? texel_size : nearest_round(size_for_area(rest), 0);
         double density = size / lk_greater(sqrt(vast / MOST_TEXELS), fitting);
         found.density = (float)nearest_round(lk_lesser(density, 0.8), LEAST_DENSITY);
         found.share = vast / (vast + rest);
@@ -218,16 +221,17 @@ static lk_vast_surfaces describe_vast(const survey *s, uint32_t max_atlas_size) 
     return found;
 }
 
-lk_vast_surfaces lk_find_vast_surfaces(const lk_scene_data *scene, uint32_t max_atlas_size) {
+lk_vast_surfaces lk_find_vast_surfaces(const lk_scene_data *scene, uint32_t max_atlas_size,
+                                       float texel_size) {
     survey s = start_survey(scene);
-    lk_vast_surfaces found = describe_vast(&s, max_atlas_size);
+    lk_vast_surfaces found = describe_vast(&s, max_atlas_size, texel_size);
     free(s.facings);
     return found;
 }
 
 lk_vast_surfaces lk_thin_vast_surfaces(lk_scene_data *scene, uint32_t max_atlas_size) {
     survey s = start_survey(scene);
-    lk_vast_surfaces found = describe_vast(&s, max_atlas_size);
+    lk_vast_surfaces found = describe_vast(&s, max_atlas_size, 0);
     for (uint32_t i = 0; found.largest && i < scene->instance_count; i++) {
         if (is_vast_and_unset(&s, &scene->instances[i])) {
             scene->instances[i].settings.density = found.density;

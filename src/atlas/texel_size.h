@@ -12,9 +12,11 @@ typedef struct lk_vast_surfaces {
     float density; // that leaves the rest of the scene its texels
 } lk_vast_surfaces;
 
-lk_vast_surfaces lk_find_vast_surfaces(const lk_scene_data *scene, uint32_t max_atlas_size);
+// Finds none if they take few texels at this size.
+lk_vast_surfaces lk_find_vast_surfaces(const lk_scene_data *scene, uint32_t max_atlas_size,
+                                       float texel_size);
 
-// Also gives them that density.
+// Gives them their density, for the default texel size.
 lk_vast_surfaces lk_thin_vast_surfaces(lk_scene_data *scene, uint32_t max_atlas_size);
 
 #endif

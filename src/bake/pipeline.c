@@ -29,8 +29,9 @@ static uint32_t max_atlas_size_of(const lk_bake_desc *desc) {
 static void check_sizes(lk_job *job, bool has_texel_size) {
     lk_scene_data *scene = &job->bake->scene;
     uint32_t max_size = max_atlas_size_of(job->desc);
-    lk_vast_surfaces vast = has_texel_size ? lk_find_vast_surfaces(scene, max_size)
-                                           : lk_thin_vast_surfaces(scene, max_size);
+    lk_vast_surfaces vast = has_texel_size
+                                ? lk_find_vast_surfaces(scene, max_size, job->desc->texel_size)
+                                : lk_thin_vast_surfaces(scene, max_size);
     job->size_advice = lk_judge_units(job->context, scene);
     if (!job->size_advice.text[0]) {
         job->size_advice = lk_advise_on_vast_surfaces(scene, vast, !has_texel_size);
