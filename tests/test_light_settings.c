@@ -102,7 +102,7 @@ static void later_patterns_win_key_by_key(void **state) {
         "{'light_factor':3,'lights':{'*':{'angle':2,'factor':5},'Sp*t*1':{'radius':9,'range':0},"
         "'Hall':{'radius':0.5,'outer_cone':30,'factor':0.5},'hall':{},'Spot':{},'Can':{'off':true},"
         "'Panel':{'intensity':2,'color':[1,0,0.5],'width':4,'direction':[0,2,0]},"
-        "'Disc':{'radius':2}},'materials':{'Wall':{}}}");
+        "'Disc':{'width':4,'radius':0}},'materials':{'Wall':{}}}");
     assert_int_equal(b->data.light_count, CAN);
     const float sizes[] = {lights[SUN].angle,       lights[SPOT].radius, lights[SPOT].range,
                            lights[SPOT].outer_cone, lights[PANEL].width, lights[DISC].width};
@@ -198,10 +198,11 @@ static void an_engine_converts_the_settings_but_not_the_model(void **state) {
     assert_true(lights[SPOT].falloff == LK_FALLOFF_SQUARED && lights[SPOT].intensity[0] == 8);
     assert_values(b->data.materials->albedo, 1e-5, 0.21404, 0, 1);
 
+    lights_with(b, "{'emission_factor':0.5}");
     lights = lights_with(b, "{'engine':'blender'}");
     assert_true(lights[SPOT].falloff == LK_FALLOFF_AUTO && lights[SPOT].intensity[0] == 8);
     assert_values(lights[ADDED].position, 1e-6, 1, 3, 2);
-    assert_values(b->data.materials->emission, 0, 2 * 683, 683, 0);
+    assert_values(b->data.materials->emission, 0, 683, 683 / 2.0, 0);
 }
 
 static void a_saved_model_keeps_its_settings_once(void **state) {
@@ -226,9 +227,8 @@ static void a_saved_model_keeps_its_settings_once(void **state) {
         assert_true(lights[ADDED - 1].intensity[0] == 100 && lights[ADDED - 1].position[0] == -1);
         assert_true(b->data.materials->opacity == 0.5f && b->data.materials->emission[0] == 6);
     }
-    lights_with(
-        b,
-        "{'engine':'gltf','light_factor':1,'lights':{},'new_lights':{},'nodes':{},'materials':{}}");
+    lights_with(b, "{'engine':'gltf','light_factor':1,'emission_factor':1,'lights':{},'new_lights':"
+                   "{},'nodes':{},'materials':{}}");
     assert_null(lk_record_of(b->scene->gltf.root));
 }
 
@@ -257,6 +257,7 @@ static void each_fault_is_named(void **state) {
         {"{'lights':{'Hall':{'ies':'none.ies'}}}", "lights \"Hall\": "},
         {"{'lights':{'Hall':{'ies':'model.gltf'}}}", "model.gltf: this is not an IES file"},
         {"{'scale':1e9,'lights':{'Hall':{'range':5}}}", "range must be"},
+        {"{'lights':{},'new_lights':{'A':{'intensity':1,'width':1}}}", "give it a \"type\""},
         {"{'lights':{},'new_lights':{'A':{'type':'sun','ies':'half.ies'}}}",
          "new_lights \"A\": only a point"},
     };

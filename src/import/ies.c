@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     MAX_FILE_SIZE = 1 << 26,
@@ -95,8 +96,8 @@ static bool check_whole(reader *r, const char *name, double number, double highe
 // The text after "TILT=" at the start of a line, or NULL.
 static const char *find_tilt(const char *line) {
     for (; *line; line += strcspn(line, "\r\n")) {
-        line += strspn(line, " \t\r\n");
-        if (strncmp(line, "TILT", strlen("TILT")) == 0) {
+        line += strspn(line, " \t\r\n\xEF\xBB\xBF"); // with a byte-order mark
+        if (strncasecmp(line, "TILT", strlen("TILT")) == 0) {
             const char *sign = line + strlen("TILT") + strspn(line + strlen("TILT"), " \t");
             if (*sign == '=') {
                 return sign + 1 + strspn(sign + 1, " \t");
@@ -112,7 +113,7 @@ static bool skip_to_header(reader *r) {
         return LK_REFUSE(r->context, "this is not an IES file in ASCII: no line starts with TILT=");
     }
     r->next = tilt + strcspn(tilt, "\r\n");
-    if (strncmp(tilt, "INCLUDE", strlen("INCLUDE")) != 0) {
+    if (strncasecmp(tilt, "INCLUDE", strlen("INCLUDE")) != 0) {
         return true;
     }
     double geometry_and_count[2];
@@ -155,7 +156,7 @@ static bool take_table(reader *r) {
     }
     // Words such as END may follow. Numbers would mean that all have been miscounted.
     r->next += strspn(r->next, SEPARATORS);
-    return strspn(r->next, "0123456789+-.") == 0 ||
+    return strspn(r->next + strspn(r->next, "+-."), "0123456789") == 0 ||
            LK_REFUSE(r->context, "the IES file has more numbers than it says; "
                                  "are its decimals written with commas?");
 }

@@ -123,7 +123,7 @@ static bool set_shape(lk_context *context, lk_light_draft *draft) {
         light->width = GIVEN_OR(draft, width, light->width);
         light->height = GIVEN_OR(draft, height, light->height);
     } else if (light->kind == LK_SCENE_DISC) {
-        light->width = light->height = 2 * GIVEN_OR(draft, radius, light->width / 2);
+        light->width = light->height = GIVEN_OR(draft, width, light->width);
     } else {
         light->radius = given->radius;
     }
@@ -171,7 +171,9 @@ static bool set_intensity(const lk_light_importer *lights, lk_light_draft *draft
     }
     double factor = lk_unit_factor(unit, light, profile);
     if (factor == 0) {
-        return LK_REFUSE(context, "such a light cannot be measured in %s", lk_unit_names[unit]);
+        return LK_REFUSE(context,
+                         "such a light cannot be measured in %s; give it the \"unit\" \"lux\"",
+                         lk_unit_names[unit]);
     }
     intensity *= factor * GIVEN_OR(draft, factor, 1);
     double tint[3] = {1, 1, 1};
@@ -224,7 +226,15 @@ bool lk_add_new_light(lk_light_importer *lights, const lk_rule_book *book, const
     lk_light_draft draft = {.light = blanks[given->type], .color = {1, 1, 1}};
     draft.light.name = draft.light.node_name =
         lk_format(context, &lights->importer->scene->arena, "%s", rule->pattern);
-    if (given->ies && given->type > LK_LIGHT_TYPE_SPOT) {
+    if (given->type == LK_LIGHT_TYPE_DISC && given->radius > 0) {
+        draft.light.width = 2 * given->radius;
+    }
+    uint32_t unsuited = LK_LIGHT_BIT(angle) | LK_LIGHT_BIT(width) | LK_LIGHT_BIT(height) |
+                        LK_LIGHT_BIT(inner_cone) | LK_LIGHT_BIT(outer_cone) |
+                        (given->ies ? 0 : LK_LIGHT_BIT(direction));
+    if (!(rule->given & LK_LIGHT_BIT(type)) && (rule->given & unsuited)) {
+        lk_fail(context, LK_ERROR_INPUT, "its keys are not a point light's; give it a \"type\"");
+    } else if (given->ies && given->type > LK_LIGHT_TYPE_SPOT) {
         lk_fail(context, LK_ERROR_INPUT, "only a point or spot light takes an IES file");
     }
     return (!lk_failed(context) && take_rule(lights, book, *rule, &draft) &&

@@ -8,7 +8,7 @@
 #define LK_AREA_LIGHTS "EXT_lights_area"
 #define LK_IES_LIGHTS "EXT_lights_ies"
 
-#define LK_LEAST_LIGHT_SIDE 1e-6f // metres
+#define LK_LEAST_LIGHT_SIDE 1e-6 // metres
 
 typedef struct lk_light_importer {
     lk_importer *importer;

@@ -68,8 +68,8 @@ bool lk_import_material_settings(lk_importer *importer) {
     // One past the end is glTF's default material, whose name is empty.
     for (size_t i = 0; i <= lk_list_size(root, "materials"); i++) {
         const json_t *json = json_array_get(json_object_get(root, "materials"), i);
-        if (!settle_material(importer, &book, conventions.emission_factor, json,
-                             &importer->scene->materials[i])) {
+        if (!settle_material(importer, &book, conventions.luminance * conventions.emission_factor,
+                             json, &importer->scene->materials[i])) {
             return lk_blame_item(context, "material", json, (int64_t)i);
         }
     }

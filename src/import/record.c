@@ -41,7 +41,9 @@ bool lk_read_conventions(lk_context *context, const json_t *root, lk_conventions
         }
     }
     *conventions = values.conventions;
-    return true;
+    conventions->luminance =
+        (float)lk_number_field(context, lk_record_of(root), "luminance", 1, (lk_limits){0, 1e9});
+    return !lk_failed(context) || lk_blame_record(context);
 }
 
 static void write_conventions(lk_context *context, lk_conventions conventions, json_t *record) {
@@ -53,6 +55,9 @@ static void write_conventions(lk_context *context, lk_conventions conventions, j
                                             (const char *)&usual + row->offset, row->size) != 0) {
             lk_set_member(context, record, row->key, lk_pack_setting(row, &values));
         }
+    }
+    if (conventions.luminance != 1) {
+        lk_set_member(context, record, "luminance", json_real(conventions.luminance));
     }
 }
 

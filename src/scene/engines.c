@@ -39,7 +39,7 @@ void lk_update_conventions(const lk_setting_values *values, lk_conventions *conv
     given.falloff = given.falloff ? given.falloff : preset_of(values)->falloff;
     if (lk_is_given(values, &values->space.engine)) {
         conventions->falloff = given.falloff;
-        conventions->emission_factor = preset_of(values)->luminance;
+        conventions->luminance = preset_of(values)->luminance;
     }
     lk_setting_table table = lk_scene_settings();
     for (size_t i = 0; i < table.count; i++) {

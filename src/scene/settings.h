@@ -71,11 +71,12 @@ typedef struct lk_conventions {
     float exponent;
     float light_factor; // for the model's own intensities
     float emission_factor;
+    float luminance; // the engine's cd/m² for an emission of 1; it has no row
     float sky_reach;
 } lk_conventions;
 
 #define LK_GLTF_CONVENTIONS                                                                        \
-    ((lk_conventions){.exponent = 8, .light_factor = 1, .emission_factor = 1})
+    ((lk_conventions){.exponent = 8, .light_factor = 1, .emission_factor = 1, .luminance = 1})
 
 // What lk_scene_settings fills. Bake settings come first, so their offsets are lk_bake_desc's.
 typedef struct lk_setting_values {

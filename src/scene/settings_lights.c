@@ -62,11 +62,11 @@ static const lk_setting light_rows[] = {
      .fallback = "the model's, or 45", .help = "Degrees from a spot's axis to where it ends"},
     {"radius", LK_SETTING_NUMBER, LIGHT_FIELD(radius), .high = 1e9,
      .fallback = "the model's, or 0, or 0.5 m for a disc",
-     .help = "The radius of a point light, spot or disc"},
+     .help = "The radius of a point light, a spot or a new disc"},
     {"angle", LK_SETTING_NUMBER, LIGHT_FIELD(angle), .high = 180,
      .fallback = "the model's, or 0", .help = "The full width of a sun in degrees"},
     {"width", LK_SETTING_NUMBER, LIGHT_FIELD(width), .high = 1e9,
-     .fallback = "the model's, or 1 m", .help = "Of a rectangle, along its x_axis"},
+     .fallback = "the model's, or 1 m", .help = "Of a rectangle along its x_axis, or of a disc"},
     {"height", LK_SETTING_NUMBER, LIGHT_FIELD(height), .high = 1e9,
      .fallback = "the model's, or 1 m", .help = "Of a rectangle"},
     // Last, since only a new light takes it.

@@ -145,7 +145,7 @@ static const lk_setting scene_rows[] = {
      .placeholder = "FACTOR", .fallback = "1",
      .help = "Multiplies the intensities that the model gives its lights"},
     {"emission_factor", LK_SETTING_NUMBER, SCENE_FIELD(conventions.emission_factor), .high = 1e9,
-     .placeholder = "FACTOR", .fallback = "1, or 683 for the engine blender",
+     .placeholder = "FACTOR", .fallback = "1",
      .help = "Multiplies the emission of all materials"},
     {"sky.color", LK_SETTING_COLOR, SCENE_FIELD(sky_color), .high = 1e9,
      .placeholder = "R,G,B", .fallback = "black, or white with an image or an intensity",
