@@ -77,6 +77,19 @@ class Uris(ModelCase):
         (profile,) = saved.json["extensions"]["EXT_lights_ies"]["lights"]
         self.assertEqual(saved.view(profile["bufferView"]), PROFILE)
 
+    def test_a_texture_is_never_replaced(self):
+        write_image(self.home / "oak.png", RED)
+        before = (self.home / "oak.png").read_bytes()
+        self.write(textured("oak.png"))
+        self.unwrap("--picture", self.home / "oak.png", status=1)
+        self.assertEqual((self.home / "oak.png").read_bytes(), before)
+
+    def test_a_damaged_image_from_elsewhere_is_refused_before_baking(self):
+        write_image(self.root / "n.png", RED)
+        (self.root / "n.png").write_bytes((self.root / "n.png").read_bytes()[:-20])
+        self.write(textured("../n.png", {"normalTexture": {"index": 0}}))
+        self.assertEqual(len(self.bake(status=1).splitlines()), 1)
+
     def test_names_cannot_steer_a_terminal(self):
         self.write(textured("gone.png", TEXTURED | {"name": "a\x1b[2J\x9b1m\x07é"}))
         self.assertIn("material 'a [2J  1m é'", self.unwrap())
@@ -104,6 +117,12 @@ class MissingTextures(ModelCase):
             self.assertRegex(self.unwrap(status=1), f"material 'oak'.*gone.png.*{[*given][0]}")
             settings.write_text(json.dumps({"materials": {"oak": given}}))
             self.assertIn("gone.png", self.unwrap("--settings", settings))
+
+    def test_holes_are_missed_in_a_scene_of_several_models_too(self):
+        self.write(textured("gone.png", TEXTURED | {"alphaMode": "MASK"}))
+        other = self.home / "other.gltf"
+        other.write_text(self.model.read_text())
+        self.assertRegex(self.bake(other, status=1), "material 'oak'.*gone.png.*opacity")
 
     def test_basis_takes_the_fallback_or_is_named(self):
         (self.home / "a.ktx2").write_bytes(KTX2)

@@ -43,8 +43,7 @@ const char *lk_describe_image_use(lk_context *context, lk_arena *arena, const lk
 
 typedef enum lk_embedding {
     LK_EMBED_ALL,        // an absent image is an error
-    LK_EMBED_OR_WARN,    // it gets a stand-in and a warning
-    LK_EMBED_OR_REPLACE, // it gets a stand-in, as the import has warned of it
+    LK_EMBED_OR_REPLACE, // it gets a stand-in, which an import knows for one
     LK_EMBED_ON_TRIAL,   // likewise; nothing is decoded, so the result must not be written
 } lk_embedding;
 

@@ -37,9 +37,12 @@ static bool replace_image(embedder *e, size_t index, json_t *image, const char *
     if (!use || e->how == LK_EMBED_ALL) {
         return use && LK_REFUSE(e->context, "%s is missing: %s", use, absence);
     }
-    if (e->how == LK_EMBED_OR_WARN) {
-        lk_warn(e->context, "%s is missing, so a plain colour stands in: %s", use, absence);
+    // So that whoever bakes the result still knows that the image is missing.
+    if (!json_is_object(json_object_get(image, "extras"))) {
+        lk_set_member(e->context, image, "extras", json_object());
     }
+    lk_set_member(e->context, json_object_get(image, "extras"), "luxkiln",
+                  json_pack("{sO}", "missing", json_object_get(image, "uri")));
     uint8_t pixel[4];
     memcpy(pixel, lk_stand_in_pixel(e->uses[index].slot), sizeof pixel);
     lk_bytes png;
@@ -142,5 +145,5 @@ bool lk_gltf_embed(lk_context *context, lk_gltf *gltf, lk_embedding how) {
 }
 
 bool lk_gltf_embed_files(lk_context *context, lk_gltf *gltf) {
-    return lk_gltf_embed(context, gltf, LK_EMBED_OR_WARN);
+    return lk_gltf_embed(context, gltf, LK_EMBED_OR_REPLACE);
 }

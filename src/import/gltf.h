@@ -62,7 +62,7 @@ float *lk_gltf_read_floats(lk_context *context, lk_arena *arena, const lk_gltf *
                            json_int_t index, uint32_t components, uint32_t *count);
 
 // Turns the images and light profiles that have a uri into bufferViews. A file that is not what it
-// should be is refused, and a missing image gets a stand-in and a warning.
+// should be is refused, and a missing image gets a stand-in.
 bool lk_gltf_embed_files(lk_context *context, lk_gltf *gltf);
 
 typedef struct lk_import_options {

@@ -8,6 +8,7 @@
 #include "import/extensions.h"
 #include "import/gltf_text.h"
 #include "import/maxima.h"
+#include "import/parts.h"
 #include "import/uri.h"
 
 #include <inttypes.h>
@@ -116,6 +117,9 @@ static bool read_buffer_uri(lk_context *context, lk_gltf *gltf, const char *uri,
                          "folder that holds it with --allow-folder",
                          uri);
     }
+    if (path) {
+        lk_note_input(context, gltf, path);
+    }
     return path && lk_map_file(context, &gltf->arena, path, LEAST_MAPPED_SIZE, contents);
 }
 
@@ -188,6 +192,19 @@ bool lk_gltf_decode(lk_context *context, lk_bytes file, lk_gltf *gltf) {
            lk_expand_draco(context, gltf);
 }
 
+// Those that are absent are dealt with when they are needed.
+static void note_files(lk_context *context, lk_gltf *gltf, const json_t *items) {
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const char *uri = json_string_value(json_object_get(json_array_get(items, i), "uri"));
+        lk_context trial = {0};
+        const char *path =
+            uri && !lk_is_data_uri(uri) ? lk_find_uri(&trial, &gltf->arena, gltf->path, uri) : NULL;
+        if (path) {
+            lk_note_input(context, gltf, path);
+        }
+    }
+}
+
 bool lk_gltf_read(lk_context *context, const char *path, const char *allowed_folder,
                   lk_gltf *gltf) {
     *gltf = (lk_gltf){0};
@@ -198,7 +215,13 @@ bool lk_gltf_read(lk_context *context, const char *path, const char *allowed_fol
     if (!gltf->path || !lk_map_file(context, &gltf->arena, path, LEAST_MAPPED_SIZE, &file)) {
         return false;
     }
-    return lk_gltf_decode(context, file, gltf) || lk_blame(context, path);
+    if (!lk_gltf_decode(context, file, gltf)) {
+        return lk_blame(context, path);
+    }
+    const json_t *profiles = lk_extension_field(context, gltf->root, "EXT_lights_ies");
+    note_files(context, gltf, json_object_get(gltf->root, "images"));
+    note_files(context, gltf, json_object_get(profiles, "lights"));
+    return !lk_failed(context) || lk_blame(context, path);
 }
 
 void lk_gltf_free(lk_gltf *gltf) {

@@ -30,6 +30,12 @@ static bool fetch(lk_context *context, lk_arena *arena, const lk_gltf *gltf, con
     if (lk_failed(context)) {
         return false;
     }
+    const json_t *notes = json_object_get(json_object_get(image, "extras"), "luxkiln");
+    const char *lost = json_string_value(json_object_get(notes, "missing"));
+    if (lost && !uri) {
+        file->absence = lk_format(context, arena, "%.200s: there was no such file", lost);
+        return file->absence != NULL;
+    }
     if (!uri) {
         return view == LK_ABSENT ? LK_REFUSE(context, "it has neither a uri nor a bufferView")
                                  : lk_gltf_read_view(context, gltf, view, &file->contents);

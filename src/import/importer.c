@@ -10,7 +10,7 @@ const char *lk_import_name(lk_importer *importer, const json_t *item) {
 
 static bool ignore_hidden_nodes(lk_importer *importer) {
     for (size_t i = 0; i < importer->node_count; i++) {
-        if (importer->nodes[i].hidden) {
+        if (importer->nodes[i].hidden && !importer->options.roles) {
             importer->nodes[i].settings.role = LK_ROLE_IGNORED;
         }
     }

@@ -146,6 +146,11 @@ static void read_alpha_mode(lk_context *context, const json_t *json, lk_scene_ma
 // Light crosses two faces of a solid, so each takes the root of what its thickness absorbs.
 static void absorb_in_volume(lk_context *context, const json_t *json, lk_scene_material *material) {
     const json_t *volume = lk_extension_field(context, json, "KHR_materials_volume");
+    // JavaScript writes the default, which is infinity, as null.
+    if (material->transmission == 0 ||
+        json_is_null(json_object_get(volume, "attenuationDistance"))) {
+        return;
+    }
     double thickness = lk_number_field(context, volume, "thicknessFactor", 0, LK_NOT_NEGATIVE);
     double distance =
         lk_number_field(context, volume, "attenuationDistance", 0, (lk_limits){0, DBL_MAX});

@@ -143,6 +143,12 @@ static bool look_for_image(loader *l, lk_arena *arena, size_t index, lk_image_us
         return false;
     }
     rest_file(l->gltf, &file);
+    // Saving would refuse it, but only after the bake.
+    lk_scene_image image;
+    if (file.is_foreign && !file.absence &&
+        !lk_decode_image(l->context, arena, file.contents, &image)) {
+        return lk_blame_image(l->context, l->gltf, index);
+    }
     const char *what = lk_describe_image_use(l->context, arena, l->gltf, use);
     if (what && file.absence && l->absent_count++ < MOST_ABSENCE_WARNINGS) {
         lk_warn(
