@@ -124,7 +124,7 @@ class Usage(Case):
     def test_bad_usage(self):
         self.refuse(2, ["bkae"], '"bake"?')
         self.refuse(2, ["bake"], "SCENE")
-        self.refuse(2, ["bake", "a.glb", "b.glb"], "b.glb")
+        self.refuse(2, ["render", "a", "b"], '"b"')
         self.refuse(2, ["bake", "a.glb", "--texelsize=1"], '"--texel-size"?')
         self.refuse(2, ["bake", "a.glb", "--jsno"], '"--json"?')
         self.refuse(2, ["bake", "a.glb", "--json=no"], "no value")

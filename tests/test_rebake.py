@@ -86,6 +86,12 @@ class Again(Case):
         self.assertEqual(report["atlases"][0]["width"], self.manifest["atlases"][0]["width"])
         self.assertRegex("".join(report["warnings"]), "not applied to it again.*whose sky")
 
+    def test_a_scale_that_was_forgotten_at_first(self):
+        self.bake(Scene(Floor=floor(100)), "--texel-size=10", "--threads=1")
+        flags = ["--scale=0.01", "--texel-size=0.1", "--samples=1", "--threads=1", "--json"]
+        report = json.loads(self.luxkiln("bake", self.model, "-o=again", *flags).stdout)
+        self.assertEqual(report["atlases"][0]["width"], self.manifest["atlases"][0]["width"])
+
     def test_a_split_mesh(self):
         # Its parts are packed anew, so the noise differs.
         self.flags, self.tolerance = ("--samples=256", "--max-atlas-size=32"), 0.01

@@ -34,19 +34,6 @@ static bool has_accessor_named(const lk_gltf *gltf, const char *name) {
     return false;
 }
 
-// A file that cannot be read is reported when it is loaded.
-bool lk_is_baked_model(const char *path) {
-    lk_context quiet = {0};
-    lk_gltf gltf = {0};
-    lk_manifest manifest;
-    bool found =
-        lk_gltf_read(&quiet, path, NULL, &gltf) && (has_accessor_named(&gltf, LK_ATLAS_UVS_NAME) ||
-                                                    has_accessor_named(&gltf, LK_KEPT_UVS_NAME) ||
-                                                    find_manifest(&gltf.arena, path, &manifest));
-    lk_gltf_free(&gltf);
-    return found;
-}
-
 static bool read_sky(lk_context *context, const char *model, const lk_manifest *manifest,
                      lk_scene_data *data) {
     lk_scene_sky *sky = &data->sky;

@@ -4,9 +4,6 @@
 
 #include "bake/handles.h"
 
-// Whether a bake or an unwrap wrote this model.
-bool lk_is_baked_model(const char *path);
-
 // For such a model, takes the earlier sky and texel size where none is given. `data` was decoded
 // from `scene`. `was_even` is set if that texel size had been given to every surface, however vast.
 bool lk_resume_earlier_settings(lk_context *context, const lk_scene *scene, lk_bake_desc *desc,

@@ -22,7 +22,6 @@ struct lk_scene {
     lk_arena sky_arena;
     lk_scene_sky sky;
     bool has_sky; // one was set, even a black one
-    lk_rules rules[LK_RULE_KINDS];
     // What loading found and took, for the reports of bakes.
     lk_context model_loading, sky_loading;
     double model_seconds, sky_seconds;

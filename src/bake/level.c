@@ -1,8 +1,9 @@
 // The public calls that load a whole scene, from files and from the lists of the settings.
-#include "bake/earlier.h"
 #include "bake/placing.h"
 #include "base/folders.h"
 #include "base/jobs.h"
+#include "import/document.h"
+#include "import/record.h"
 #include "import/terrain/terrain.h"
 #include "scene/space.h"
 
@@ -73,36 +74,78 @@ static void refuse_repeated_tiles(lk_context *context, lk_setting_list list) {
     }
 }
 
+static size_t count_listed(const lk_settings *settings) {
+    return settings->lists[LK_MODEL_LIST].count + settings->lists[LK_TERRAIN_LIST].count;
+}
+
+// What the settings do to model files. It is empty if they are taken as they are.
+static json_t *describe_level(lk_context *context, const lk_settings *settings) {
+    lk_space space = settings->values.space;
+    json_t *level = json_object();
+    if (space.scale > 0) {
+        char scale[32]; // as text, which comes back from a file exactly
+        snprintf(scale, sizeof scale, "%g", space.scale);
+        lk_set_member(context, level, "scale", json_string(scale));
+    }
+    if (space.axes != LK_AXES_AUTO) {
+        lk_set_member(context, level, "axes", json_string(lk_axis_names[space.axes]));
+    }
+    if (count_listed(settings) > 0) {
+        lk_set_member(context, level, "listed", json_integer((json_int_t)count_listed(settings)));
+    }
+    return level;
+}
+
+// Whether we saved the model after doing just this to it. A file that cannot be read is reported
+// when it is loaded.
+static bool is_made_as(const char *path, const json_t *level) {
+    lk_context quiet = {0};
+    lk_gltf gltf = {0};
+    bool same =
+        lk_gltf_read(&quiet, path, NULL, &gltf) && json_equal(lk_level_of(gltf.root), level);
+    lk_gltf_free(&gltf);
+    return same;
+}
+
+static void join_level(lk_context *context, lk_scene *scene, const lk_settings *settings,
+                       const char *const *paths, size_t count, const lk_model_source *source) {
+    for (size_t i = 0; i < count && !lk_failed(context); i++) {
+        lk_model_desc desc = {paths[i], .space = settings->values.space,
+                              .allowed_folder = source->allowed_folder};
+        lk_place_model(context, scene, &desc, *source);
+    }
+    add_listed_models(context, scene, settings, source);
+    refuse_repeated_tiles(context, settings->lists[LK_TERRAIN_LIST]);
+    add_listed_terrains(context, scene, settings);
+    warn_of_repeated_models(context, settings, paths, count);
+}
+
 static void load_level(lk_context *context, lk_scene *scene, const lk_settings *settings,
                        const char *const *paths, size_t count) {
-    lk_space space = settings->values.space;
-    size_t listed = settings->lists[LK_MODEL_LIST].count + settings->lists[LK_TERRAIN_LIST].count;
+    size_t listed = count_listed(settings);
     lk_model_source source = {count ? paths[0] : NULL, settings->values.allowed_folder,
                               settings->watch, settings->watch_user};
-    bool reshapes = listed > 0 || space.scale > 0 || space.axes != LK_AXES_AUTO;
-    if (count == 1 && reshapes && lk_is_baked_model(paths[0])) {
+    json_t *level = describe_level(context, settings);
+    bool reshapes = json_object_size(level) > 0;
+    if (count == 1 && reshapes && is_made_as(paths[0], level)) {
         lk_warn(context,
-                "%s is a bake's own model, so scale, axes, models and terrains are not "
+                "%s was saved with this scale, axes, models and terrains, so they are not "
                 "applied to it again",
                 paths[0]);
         lk_adopt_model(context, scene, &source, (lk_space){0});
     } else if (count == 1 && listed == 0) {
-        lk_adopt_model(context, scene, &source, space);
+        lk_adopt_model(context, scene, &source, settings->values.space);
     } else if (count + listed == 0) {
         lk_fail(context, LK_ERROR_INPUT,
                 "there is no model file, and the settings list neither "
                 "\"models\" nor \"terrains\"");
     } else if (lk_gltf_create(context, &scene->gltf)) {
-        for (size_t i = 0; i < count && !lk_failed(context); i++) {
-            lk_model_desc desc = {paths[i], .space = space,
-                                  .allowed_folder = source.allowed_folder};
-            lk_place_model(context, scene, &desc, source);
-        }
-        add_listed_models(context, scene, settings, &source);
-        refuse_repeated_tiles(context, settings->lists[LK_TERRAIN_LIST]);
-        add_listed_terrains(context, scene, settings);
-        warn_of_repeated_models(context, settings, paths, count);
+        join_level(context, scene, settings, paths, count, &source);
     }
+    if (reshapes && !lk_failed(context)) {
+        lk_keep_level(context, scene->gltf.root, json_incref(level));
+    }
+    json_decref(level);
 }
 
 lk_scene *lk_settings_load_scene(const lk_settings *settings, const char *const *paths,

@@ -167,12 +167,21 @@ json_t *lk_make_record(lk_context *context, const json_t *root, const lk_setting
 }
 
 // Extras may be of any type. Those that are no object move into one.
-static json_t *ensure_extras(lk_context *context, json_t *asset) {
+static json_t *ensure_our_extras(lk_context *context, json_t *root) {
+    json_t *asset = json_object_get(root, "asset");
     json_t *extras = json_object_get(asset, "extras");
     if (extras && !json_is_object(extras)) {
         lk_set_member(context, asset, "extras", json_pack("{sO}", "extras", extras));
     }
-    return lk_ensure_object(context, asset, "extras");
+    return lk_ensure_object(context, lk_ensure_object(context, asset, "extras"), "luxkiln");
+}
+
+json_t *lk_level_of(const json_t *root) {
+    return json_object_get(our_extras(root), "level");
+}
+
+void lk_keep_level(lk_context *context, json_t *root, json_t *level) {
+    lk_set_member(context, ensure_our_extras(context, root), "level", level);
 }
 
 static void drop_if_empty(json_t *owner, const char *key) {
@@ -184,8 +193,7 @@ static void drop_if_empty(json_t *owner, const char *key) {
 bool lk_keep_record(lk_context *context, json_t *root, json_t *record) {
     json_t *asset = json_object_get(root, "asset");
     if (json_object_size(record) > 0) {
-        json_t *ours = lk_ensure_object(context, ensure_extras(context, asset), "luxkiln");
-        lk_set_member(context, ours, "settings", json_incref(record));
+        lk_set_member(context, ensure_our_extras(context, root), "settings", json_incref(record));
     } else if (json_object_del(our_extras(root), "settings") == 0) {
         drop_if_empty(json_object_get(asset, "extras"), "luxkiln");
         drop_if_empty(asset, "extras");

@@ -22,6 +22,11 @@ bool lk_keep_record(lk_context *context, json_t *root, json_t *record);
 bool lk_describe_record(lk_context *context, const json_t *root, lk_scene_data *scene);
 bool lk_restore_record(lk_context *context, json_t *root, const char *text);
 
+// asset.extras.luxkiln.level says what the settings did to the model files when they were loaded.
+// The second call takes over `level`.
+json_t *lk_level_of(const json_t *root);
+void lk_keep_level(lk_context *context, json_t *root, json_t *level);
+
 bool lk_read_conventions(lk_context *context, const json_t *root, lk_conventions *conventions);
 
 // Puts the record's place before the error, and returns false.

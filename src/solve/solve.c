@@ -102,7 +102,7 @@ static bool solve_parts(blender *b) {
     if (fitting < LK_SMALLEST_PART) {
         return lk_fail(base->context, LK_ERROR_DEVICE,
                        "%s has too little memory for this scene's triangles, textures and atlases; "
-                       "use the CPU or a larger texel size",
+                       "use another device or a larger texel size",
                        lk_device_describe(base->device)->name);
     }
     uint32_t wanted = b->options->part_texels ? b->options->part_texels : DEFAULT_PART_TEXELS;

@@ -1,4 +1,5 @@
 // The CPU as a device: kernels work on host memory in place, and Embree traces their rays.
+#include "base/capacity.h"
 #include "base/jobs.h"
 #include "device/backend.h"
 #include "device/cpu/workers.h"
@@ -126,6 +127,7 @@ bool lk_cpu_open(lk_device *device) {
     device->entry = lk_cpu_entry();
     device->backend = &CPU_BACKEND;
     device->state = c;
+    device->total_memory = (size_t)lk_usable_memory();
     c->kernels = fastest_kernels();
 
     char configuration[32];

@@ -4,6 +4,7 @@
 #include "import/constants.h"
 #include "import/foreign/polygons.h"
 #include "import/maxima.h"
+#include "scene/srgb.h"
 
 #include <math.h>
 #include <meshoptimizer.h>
@@ -126,16 +127,12 @@ static float clamp_unit(float value) {
     return fminf(fmaxf(value, 0), 1);
 }
 
-static float from_srgb(float value) {
-    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
-}
-
 static void read_colors(surface *out, const char *name, const struct aiColor4D *given) {
     float *colors = add_stream(out, name, 4);
     for (size_t i = 0; colors && i < out->vertex_count; i++) {
         const float channels[] = {given[i].r, given[i].g, given[i].b};
         for (int channel = 0; channel < 3; channel++) {
-            colors[i * 4 + channel] = clamp_unit(from_srgb(channels[channel]));
+            colors[i * 4 + channel] = clamp_unit(lk_linear_from_srgb(channels[channel]));
         }
         colors[i * 4 + 3] = clamp_unit(given[i].a);
     }
