@@ -76,7 +76,14 @@ class Again(Case):
         again = self.luxkiln("bake", self.model, "-o=again", "--samples=1", "--threads=1", "--json")
         report = json.loads(again.stdout)
         self.assertEqual(report["atlases"][0]["width"], self.manifest["atlases"][0]["width"])
-        self.assertIn("white sky of the earlier bake", report["warnings"][0])
+
+    def test_a_sky_that_only_stood_in_for_lights_is_not_kept(self):
+        self.on(Scene(Floor=floor(2)), "bake", "-o=first")
+        (model,) = (self.folder / "first").glob("*.glb")
+        lights = {"new_lights": {"Sun": {"type": "sun", "intensity": 1}}}
+        (self.folder / "sun.json").write_text(json.dumps(lights))
+        self.luxkiln("bake", model, "-o=out", "--settings=sun.json", "--samples=1", "--device=cpu")
+        self.assertAlmostEqual(self.lux_at(0.3, 0, 0.2), 1, delta=0.01)
 
     def test_a_model_that_has_left_its_folder(self):
         self.bake(Scene(Floor=floor(100)), "--scale=0.01", "--threads=1")

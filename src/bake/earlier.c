@@ -56,19 +56,12 @@ static bool read_sky(lk_context *context, const char *model, const lk_manifest *
 
 static void resume_sky(lk_context *context, const lk_scene *scene, const lk_manifest *manifest,
                        lk_scene_data *data) {
-    if (scene->has_sky) {
-        if (manifest->sky_image && !scene->sky.image.pixels) {
-            lk_warn(context, "the sky image of the earlier bake is replaced by a plain colour; "
-                             "give sky.image to keep it");
-        }
-        return;
+    if (scene->has_sky && manifest->sky_image && !scene->sky.image.pixels) {
+        lk_warn(context, "the sky image of the earlier bake is replaced by a plain colour; "
+                         "give sky.image to keep it");
+    } else if (!scene->has_sky && !manifest->sky_is_stand_in) {
+        read_sky(context, scene->gltf.path, manifest, data);
     }
-    const float *color = manifest->sky_color;
-    if (!manifest->sky_image && color[0] == 1 && color[1] == 1 && color[2] == 1) {
-        lk_warn(context, "the white sky of the earlier bake is used again; if it only stood in for "
-                         "missing lights, set --sky-color 0,0,0");
-    }
-    read_sky(context, scene->gltf.path, manifest, data);
 }
 
 // Hidden faces take no texels, but never most of those that a vast surface would need.

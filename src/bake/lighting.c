@@ -28,7 +28,7 @@ void lk_ensure_light(lk_context *context, lk_scene_data *data) {
     if (!has_light(data)) {
         lk_warn(context, "the scene has no light, sky or emission, so it is baked under a white "
                          "sky of 1 cd/m2; set sky.color or sky.image for another");
-        data->sky = (lk_scene_sky){.color = {1, 1, 1}};
+        data->sky = (lk_scene_sky){.color = {1, 1, 1}, .is_stand_in = true};
     }
 }
 

@@ -183,6 +183,7 @@ typedef struct lk_hdr_image {
 typedef struct lk_scene_sky {
     float color[3];
     lk_hdr_image image; // no pixels: a uniform sky. Values are finite and not negative.
+    bool is_stand_in;   // for a scene without any light
 } lk_scene_sky;
 
 typedef struct lk_scene_camera {

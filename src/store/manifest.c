@@ -80,7 +80,8 @@ static json_t *pack_unmapped(const lk_manifest *manifest) {
 static json_t *pack_sky(const lk_manifest *manifest) {
     const float *color = manifest->sky_color;
     if (!manifest->sky_image) {
-        return json_pack("{s[fff]}", "color", color[0], color[1], color[2]);
+        return json_pack("{s[fff]so*}", "color", color[0], color[1], color[2], "stand_in",
+                         manifest->sky_is_stand_in ? json_true() : NULL);
     }
     return json_pack("{s[fff]sssf}", "color", color[0], color[1], color[2], "image",
                      manifest->sky_image, "scale", manifest->sky_scale);
@@ -238,6 +239,7 @@ static bool read_sky(const reader *r, json_t *sky) {
     lk_manifest *m = r->manifest;
     double color[3] = {0};
     m->sky_scale = 1;
+    m->sky_is_stand_in = json_is_true(json_object_get(sky, "stand_in"));
     bool good =
         unpack(r, sky, "{s[FFF!]s?ss?F}", "color", &color[0], &color[1], &color[2], "image",
                &m->sky_image, "scale", &m->sky_scale) &&

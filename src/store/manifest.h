@@ -37,6 +37,7 @@ typedef struct lk_manifest {
     float sky_color[3];
     const char *sky_image; // or NULL
     double sky_scale;
+    bool sky_is_stand_in;
     size_t atlas_count, placement_count, unmapped_count;
     lk_manifest_atlas *atlases;
     lk_manifest_placement *placements;

@@ -50,6 +50,7 @@ static bool encode_atlases(lk_context *context, lk_arena *arena, const lk_layout
 static bool encode_sky(lk_context *context, lk_arena *arena, const lk_scene_sky *sky,
                        lk_manifest *manifest, lk_pieces *file) {
     memcpy(manifest->sky_color, sky->color, sizeof sky->color);
+    manifest->sky_is_stand_in = sky->is_stand_in;
     const lk_hdr_image *image = &sky->image;
     if (!image->pixels) {
         return true;
