@@ -87,7 +87,7 @@ void make_stored_bake(stored_bake *bake, uint32_t side, uint64_t seed) {
     lk_scene_image preview = {1, 1, (uint8_t[]){(uint8_t)seed, 0, 0, 255}};
     assert_true(lk_encode_png(&bake->context, &bake->layout.arena, &preview, &bake->preview));
     bake->lightmaps.pixels = random_light(bake, bake->layout.pixel_count, &seed);
-    bake->scene.sky = (lk_scene_sky){{0.5f, 1, 2}, {8, 4, random_light(bake, 32, &seed)}};
+    bake->scene.sky = (lk_scene_sky){{0.5f, 1, 2}, .image = {8, 4, random_light(bake, 32, &seed)}};
 }
 
 void free_stored_bake(stored_bake *bake) {
