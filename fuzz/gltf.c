@@ -67,8 +67,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (lk_gltf_decode(&context, (lk_bytes){(uint8_t *)data, size}, &gltf) &&
         lk_gltf_import(&context, &gltf, NULL, &scene) && lk_check_model(&context, &gltf) &&
         lay_out(&context, &scene, &layout) &&
-        lk_encode_model(&context, &layout.arena, &gltf, &scene, &layout, LK_MODEL_OF_BAKE, &pieces,
-                        &manifest) &&
+        lk_encode_model(&context, &layout.arena, &gltf, &scene, &layout, &pieces, &manifest) &&
         lk_join_pieces(&context, &layout.arena, pieces, &file)) {
         read_back(file);
     }

@@ -1,4 +1,5 @@
 // Arrays, ranges of items, progress and cancelling, on each device.
+#include "base/capacity.h"
 #include "support/check.h"
 #include "support/tracing.h"
 
@@ -61,7 +62,7 @@ static void an_impossible_array_is_refused(void **state) {
 static void used_memory_follows_the_arrays(void **state) {
     rig *r = open_ladder(*state, 0, 100);
     lk_device_memory before = lk_device_memory_of(r->device);
-    assert_int_equal(before.total == SIZE_MAX, strcmp(*state, "cpu") == 0);
+    assert_true(strcmp(*state, "cpu") != 0 || before.total == (size_t)lk_usable_memory());
     assert_true(before.used < before.largest_array && before.largest_array <= before.total);
     assert_true(lk_device_reserve(r->device, LK_ARRAY_rays, 40));
     assert_int_equal(before.used - lk_device_memory_of(r->device).used, 60 * sizeof(lk_ray));

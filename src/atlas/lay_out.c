@@ -375,7 +375,8 @@ bool lk_lay_out(lk_context *context, lk_charting *charting, lk_layout *layout) {
                           .coarseness = 1,
                           .gutter = options->gutter,
                           .gap = 2 * options->gutter,
-                          .uv_set = options->uv_set};
+                          .uv_set = options->uv_set,
+                          .stands_alone = options->uv_per_mesh && options->keep_hidden_faces};
     job j = {.context = context, .charting = charting, .layout = layout};
     bool made = lk_parallel_for(context, charting->families.count, 1, pack_cutouts, &j) &&
                 gather_pieces(&j) && pack_atlases(&j) && write_unwraps(&j) && write_placements(&j);

@@ -65,8 +65,7 @@ lk_device *lk_device_open(lk_context *context, const char *choice) {
     if (!device) {
         return NULL;
     }
-    *device = (lk_device){
-        .context = context, .arena = arena, .total_memory = SIZE_MAX, .largest_array = SIZE_MAX};
+    *device = (lk_device){.context = context, .arena = arena};
     if (!open_choice(device, choice)) {
         lk_device_close(device);
         return NULL;

@@ -45,7 +45,8 @@ typedef struct lk_layout {
     // The fewest texels between covered ones of two charts, diagonally too. It is twice the gutter,
     // unless a kept set has less.
     uint32_t gap;
-    uint32_t uv_set; // LK_UV_SET that the model is to have them in, or 0 for the default
+    uint32_t uv_set;   // LK_UV_SET that the model is to have them in, or 0 for the default
+    bool stands_alone; // each mesh has whole UVs of its own, which would do for any other atlas
     uint32_t unwrap_count, placement_count, atlas_count;
     uint32_t pixel_count; // of all atlases
     lk_unwrap *unwraps;

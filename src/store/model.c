@@ -21,7 +21,6 @@ typedef struct model {
     lk_draft draft;
     const lk_scene_data *scene;
     const lk_layout *layout;
-    lk_model_use use;
     lk_stored_mesh *meshes; // for each unwrap
     seat *seats;            // for each placement
     uint32_t *order;        // placements by node, then by unwrap
@@ -181,7 +180,7 @@ static bool seat_nodes(model *m) {
 
 static bool store_meshes(model *m) {
     for (uint32_t i = 0; i < m->layout->unwrap_count; i++) {
-        m->meshes[i].has_atlas_uvs = m->use == LK_MODEL_OF_BAKE && !m->layout->unwraps[i].kept_set;
+        m->meshes[i].has_atlas_uvs = !m->layout->stands_alone && !m->layout->unwraps[i].kept_set;
         if (!lk_store_mesh(&m->draft, m->scene, &m->layout->unwraps[i], m->layout->uv_set,
                            &m->meshes[i])) {
             return false;
@@ -270,9 +269,9 @@ static bool blame_source(lk_context *context, const lk_gltf *source) {
 }
 
 bool lk_encode_model(lk_context *context, lk_arena *arena, const lk_gltf *source,
-                     const lk_scene_data *scene, const lk_layout *layout, lk_model_use use,
-                     lk_pieces *file, lk_manifest *manifest) {
-    model m = {.scene = scene, .layout = layout, .use = use};
+                     const lk_scene_data *scene, const lk_layout *layout, lk_pieces *file,
+                     lk_manifest *manifest) {
+    model m = {.scene = scene, .layout = layout};
     bool done = lk_draft_open(context, source, LK_EMBED_OR_REPLACE, &m.draft) &&
                 lk_restore_record(context, m.draft.document.root, scene->record) &&
                 edit_model(&m) && list_placements(&m, arena, manifest) &&

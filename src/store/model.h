@@ -10,15 +10,10 @@
 // Fails if no layout would let `source` be stored.
 bool lk_check_model(lk_context *context, const lk_gltf *source);
 
-typedef enum lk_model_use {
-    LK_MODEL_OF_BAKE,
-    LK_MODEL_UNWRAPPED, // its UVs are there to be kept
-} lk_model_use;
-
 // Gives the .glb file, whose pieces point into `source` too, and fills in the manifest's placements
 // and unmapped items.
 bool lk_encode_model(lk_context *context, lk_arena *arena, const lk_gltf *source,
-                     const lk_scene_data *scene, const lk_layout *layout, lk_model_use use,
-                     lk_pieces *file, lk_manifest *manifest);
+                     const lk_scene_data *scene, const lk_layout *layout, lk_pieces *file,
+                     lk_manifest *manifest);
 
 #endif

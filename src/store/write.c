@@ -70,8 +70,7 @@ bool lk_write_folder(lk_context *context, const char *folder, const lk_gltf *sou
                            contents,
                            preview_png};
     lk_manifest *manifest = &files.manifest;
-    if (contents && lk_encode_model(context, &arena, source, scene, layout, LK_MODEL_OF_BAKE,
-                                    contents, manifest)) {
+    if (contents && lk_encode_model(context, &arena, source, scene, layout, contents, manifest)) {
         manifest->model = lk_name_contents(context, &arena, "scene", "glb", contents[0]);
     }
     bool done =
@@ -105,8 +104,7 @@ static bool write_model(lk_context *context, lk_arena *arena, const char *path,
     lk_bytes placements;
     return manifest.atlases && beside && may_replace(context, path, source) &&
            may_replace(context, beside, source) &&
-           lk_encode_model(context, arena, source, scene, layout, LK_MODEL_UNWRAPPED, &model,
-                           &manifest) &&
+           lk_encode_model(context, arena, source, scene, layout, &model, &manifest) &&
            lk_encode_layout(context, arena, &manifest, &placements) &&
            lk_write_pieces(context, path, model) && lk_write_file(context, beside, placements);
 }

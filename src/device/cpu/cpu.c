@@ -127,7 +127,7 @@ bool lk_cpu_open(lk_device *device) {
     device->entry = lk_cpu_entry();
     device->backend = &CPU_BACKEND;
     device->state = c;
-    device->total_memory = (size_t)lk_usable_memory();
+    device->total_memory = device->largest_array = (size_t)lk_usable_memory();
     c->kernels = fastest_kernels();
 
     char configuration[32];
