@@ -275,12 +275,12 @@ bool lk_scene_add_camera(lk_scene *scene, const lk_camera_desc *desc, lk_error *
 // u = 0.5 + atan2(z, x) / 2π, with +Y in the top row.
 typedef struct lk_sky_desc {
     float color[3]; // cd/m², 0 or more. Default: black, or white with a panorama
+    float rotation; // degrees about +Y, counter-clockwise from above
     // An image file that holds a panorama, a cross, a strip or a cube map; or six faces, as their
     // folder or as a path with * where their names differ.
     const char *path;
     const float *pixels; // or else a panorama in memory: RGB, top row first, finite and 0 or more
     uint32_t width, height; // of `pixels`, 1 or more
-    float rotation;         // degrees about +Y, counter-clockwise from above
 } lk_sky_desc;
 
 // Replaces the sky. A scene with no light, sky or emission at all is baked under a white sky of

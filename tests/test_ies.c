@@ -37,8 +37,7 @@ static void files_as_makers_save_them(void **state) {
         "ders\r\n[MORE] TILT=5\r\nTILT=NONE\r\n"
         "1 -1 1.0 2 1 1 2 -0.08 0 0\r\n1.0 1.0 9\r\n0.0 90.0\r\n0.0\r\n100 -0.1\r\nEND\r\n\x1a",
         "\xEF\xBB\xBFIESNA91\rTILT = NONE\r1,1000,2,2,1,1,1,0,0,0,\r1,1,9,\r0,90,\r0,\r5e1,0",
-        "a lamp of 1986\nTILT=INCLUDE\n1\n2\n0 90\n1 .5\n1 900 4\n2 1 1 1 0 0 0 .5 .5 9 0\t90 0 "
-        "100 0",
+        "of 1986\nTILT=INCLUDE\n1\n2\n0 90\n1 .5\n1 900 4\n2 1 1 1 0 0 0 .5 .5 9 0\t90 0 100 0",
         "\xEF\xBB\xBFTilt=None\n1 -1 1 2 1 1 2 0 0 0 1 1 9 0 90 0 100 0\n-------\n",
         "IES:LM-63-2019\nTILT=lamp.tlt\n1 -1 1 2. 1. 1 2 0 0 0\n1 1.11100 9\n0 90\n0\n100 0\n",
         "IESNA:LM-63-1995\nTILT=NONE\n1 -1 1 2 1 1 2 0 0 0\n0 0 0\n0 90\n0\n100 0\n",

@@ -104,7 +104,7 @@ static void shows_the_panorama_the_right_way_round(void **state) {
             pixels[y][x][1] = ((float)y + 0.5f) / 32;
         }
     }
-    painted_bake bake = {.scene.sky = {{0.5f, 0.5f, 0}, {64, 32, pixels[0][0]}}};
+    painted_bake bake = {.scene.sky = {{0.5f, 0.5f, 0}, .image = {64, 32, pixels[0][0]}}};
     painted_quad behind = wall_at(-1, lk_splat(1), 1);
     paint_bake(&bake, &behind, 1);
     lk_scene_image picture = shoot(&bake, SHOT, NULL);

@@ -119,6 +119,12 @@ class Shapes(Skies):
         quake = ["lf", "rt", "up", "dn", "ft", "bk"]
         self.assert_painted(self.save_faces("desert*.exr", quake, turned))
 
+    def test_faces_in_tga_are_read_as_those_in_png(self):
+        png, tga = (
+            self.panorama(self.save_faces(f"{kind}/*.{kind}", AXES)) for kind in ("png", "tga")
+        )
+        np.testing.assert_array_equal(png, tga)
+
     def test_doubtful_skies_are_named(self):
         self.panorama(self.save("order.exr", np.hstack(FACES[::-1])), warning="does not meet")
         self.panorama(self.save("one.png", FACES[0]), warning="32 x 32 is stretched")

@@ -53,7 +53,7 @@ static uint8_t *find(const uint8_t *from, const uint8_t *end, const char *wanted
 // The length of the plain characters that end a string, or 0 if it is not such a value.
 static size_t run_length(const uint8_t *run, const uint8_t *end) {
     const uint8_t *at = run;
-    while (at<end && * at> '"' && *at != '\\' && *at < 0x7f) {
+    while ((at < end) && (*at > '"') && *at != '\\' && *at < 0x7f) {
         at++;
     }
     if (at == end || *at != '"') {

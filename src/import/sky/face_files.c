@@ -27,7 +27,6 @@ static const char *const SCHEMES[][LK_FACE_COUNT] = {
     {"rt", "lf", "up", "dn", "ft", "bk"},
 };
 
-// TGA and BMP faces are found so that they can be refused by name.
 static const char *const EXTENSIONS[] = {".png", ".jpg", ".jpeg", ".webp", ".tga",
                                          ".bmp", ".hdr", ".exr",  ".dds",  ".ktx2"};
 

@@ -1,6 +1,7 @@
 #include "import/sky/sky.h"
 
 #include "base/listing.h"
+#include "import/any_image.h"
 #include "import/codecs.h"
 #include "import/fields.h"
 #include "import/hdr_values.h"
@@ -25,7 +26,7 @@ static bool decode_picture(lk_context *context, lk_arena *arena, lk_bytes file,
                            lk_hdr_image *image) {
     lk_arena scratch = {0};
     lk_scene_image picture;
-    bool done = lk_decode_image(context, &scratch, file, &picture);
+    bool done = lk_decode_any_image(context, &scratch, file, &picture);
     lk_gpu_texture texture = {
         .format = LK_PIXELS_RGBA8,
         .is_srgb = true,
