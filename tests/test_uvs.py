@@ -457,6 +457,12 @@ class Levels(Case):
 
 
 class Views(Case):
+    def test_a_white_model_without_lights_stands_out(self):
+        self.on(authored(SOUND), "bake", "-o=out")
+        self.luxkiln("render", "out", "-o=a.png", "--size=64x64")
+        for path in ("out/preview.png", "a.png"):
+            self.assertGreater(np.ptp(read_image(self.folder / path)), 0.25)
+
     def colors_at_tiles(self, *words):
         view = ["--eye=2.5,20,1", "--target=2.5,0,1", "--fov=8", "--size=200x100"]
         self.luxkiln("render", "out", "-o=a.png", *view, *words)

@@ -13,17 +13,17 @@ static const double ZOOMS[] = {1, 0.8, 0.64, 0.5, 0.4, 0.3, 0.2, 0.125};
 
 // A texel's price is the relative error, on one texel's area, that is accepted to save it. It is
 // set within these bounds so that this share of the texels is left, unless that adds more than
-// this error on average.
+// this error on average, which includes some of the trial's noise.
 static const double LEAST_PRICE = 0.001;
 static const double MOST_PRICE = 0.08;
 static const double WANTED_SHARE = 0.48;
-static const double MOST_MEAN_ERROR = 0.005;
+static const double MOST_MEAN_ERROR = 0.008;
 
 // Errors in light far below this share of the usual, or of the texel beside it, do not show.
 static const float DIM_SHARE = 0.05f;
 
 // Relative errors below this are mostly the trial's own noise, and count for less.
-static const float TRIAL_NOISE = 0.08f;
+static const float TRIAL_NOISE = 0.01f;
 
 enum {
     ZOOM_COUNT = LK_COUNT_OF(ZOOMS),

@@ -80,7 +80,8 @@ lk_vec3 lk_lightmap_at(const lk_baked_scene *bake, uint32_t triangle, float u, f
 static lk_vec3 sky_towards(const lk_scene_sky *sky, lk_vec3 direction) {
     lk_vec3 color = lk_vec(sky->color[0], sky->color[1], sky->color[2]);
     if (!sky->image.pixels) {
-        return color;
+        // A white model would vanish against the white sky that it was lit by.
+        return sky->is_stand_in ? lk_scale(color, 0.2f) : color;
     }
     lk_vec2 point = lk_panorama_point(direction);
     point.x *= (float)sky->image.width;

@@ -116,6 +116,7 @@ static bool read_atlases(reader *r, lk_layout *layout, lk_lightmaps *lightmaps) 
 
 static bool read_sky(reader *r, lk_scene_data *scene) {
     memcpy(scene->sky.color, r->manifest.sky_color, sizeof scene->sky.color);
+    scene->sky.is_stand_in = r->manifest.sky_is_stand_in;
     return !r->manifest.sky_image ||
            read_scaled_image(r, &scene->arena, path_of(r, r->manifest.sky_image),
                              r->manifest.sky_scale, &scene->sky.image);
