@@ -256,10 +256,11 @@ static void progress_rises_and_every_call_can_cancel(void **state) {
     assert_near(whole.done, 1, 0);
     assert_true(whole.calls > 7);
 
-    // With a folder the bake goes on, so the last two of these fall in the preview.
+    // With a folder the bake goes on, so the last two of these fall in the preview. Kernels report
+    // by the clock, so a quicker run can get as far as saving.
     desc.folder = "cancelled";
     for (int call = 1; call <= whole.calls + 1; call++) {
-        assert_cancels(scene, desc, (watcher){.cancel_at = call});
+        assert_cancels(scene, desc, (watcher){.cancel_at = call, .cancel_in = "save"});
     }
     assert_cancels(scene, desc, (watcher){.cancel_in = "save"});
     lk_scene_free(scene);

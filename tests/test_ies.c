@@ -32,10 +32,12 @@ static double candela_towards(lk_light_profile profile, lk_vec3 way) {
 
 static void files_as_makers_save_them(void **state) {
     (void)state;
-    static const char *const files[] = {
+    static const char from_windows[] =
         "IESNA:LM-63-2002\r\n[MANUFAC] L\xFC"
         "ders\r\n[MORE] TILT=5\r\nTILT=NONE\r\n"
-        "1 -1 1.0 2 1 1 2 -0.08 0 0\r\n1.0 1.0 9\r\n0.0 90.0\r\n0.0\r\n100 -0.1\r\nEND\r\n\x1a",
+        "1 -1 1.0 2 1 1 2 -0.08 0 0\r\n1.0 1.0 9\r\n0.0 90.0\r\n0.0\r\n100 -0.1\r\nEND\r\n\x1a";
+    static const char *const files[] = {
+        from_windows,
         "\xEF\xBB\xBFIESNA91\rTILT = NONE\r1,1000,2,2,1,1,1,0,0,0,\r1,1,9,\r0,90,\r0,\r5e1,0",
         "of 1986\nTILT=INCLUDE\n1\n2\n0 90\n1 .5\n1 900 4\n2 1 1 1 0 0 0 .5 .5 9 0\t90 0 100 0",
         "\xEF\xBB\xBFTilt=None\n1 -1 1 2 1 1 2 0 0 0 1 1 9 0 90 0 100 0\n-------\n",

@@ -227,21 +227,21 @@ static bool count_down(void *user, const char *stage, double done) {
     return (*(int *)user)-- > 0;
 }
 
+// Kernels report by the clock, so no two runs need make as many calls.
 static void every_report_of_progress_can_cancel(void **state) {
     layout_trial *t = *state;
     build_jumble(&t->shop, 3);
-    int calls_left = 1000;
-    t->shop.context.progress = count_down;
-    t->shop.context.progress_user = &calls_left;
-    t->shop.context.span.end = 1;
-    lay_out(t, 0.1f, 4096);
-    int calls = 1000 - calls_left;
-    assert_true(calls >= 3);
-    for (int allowed = 0; allowed < calls; allowed++) {
-        calls_left = allowed;
+    lk_atlas_options options = {.texel_size = 0.1f, .max_atlas_size = 4096};
+    int allowed = 0;
+    for (bool made = false; !made; allowed++) {
+        int calls_left = allowed;
+        lk_context context = {.progress = count_down, .progress_user = &calls_left, .span.end = 1};
         lk_arena_free(&t->layout.arena);
-        assert_refused(t, 0.1f, LK_CANCELLED, "cancelled");
+        made = lk_make_layout(&context, &t->shop.scene, &options, &t->layout);
+        assert_int_equal(made, calls_left >= 0);
+        assert_int_equal(context.error.status, made ? LK_OK : LK_CANCELLED);
     }
+    assert_true(allowed > 3);
 }
 
 static void threads_do_not_change_the_layout(void **state) {
