@@ -92,7 +92,7 @@ static bool check_scene(checker *c, const lk_scene *scene, lk_bake_desc desc, ow
         return false;
     }
     if (desc.texel_size == 0) {
-        lk_thin_vast_surfaces(&c->scene, lk_atlas_options_for(&desc, &c->scene).max_atlas_size);
+        lk_thin_vast_surfaces(&c->scene, lk_max_atlas_size_of(&desc));
     }
     c->options = lk_atlas_options_for(&desc, &c->scene);
     if (!lk_find_families(c->context, &c->scratch, &c->scene, false, &c->families) ||

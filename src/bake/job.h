@@ -34,6 +34,8 @@ typedef struct lk_job {
 // Runs a stage within `span` of the progress, and adds its time to the report.
 bool lk_run_stage(lk_job *job, const char *name, bool (*run)(lk_job *job), lk_span span);
 
+uint32_t lk_max_atlas_size_of(const lk_bake_desc *desc);
+
 // The texel and atlas sizes are settled too.
 lk_atlas_options lk_atlas_options_for(const lk_bake_desc *desc, const lk_scene_data *scene);
 

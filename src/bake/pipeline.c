@@ -21,14 +21,14 @@ static const char *name_of(const lk_scene *scene) {
     return scene->gltf.path ? scene->gltf.path : "scene";
 }
 
-static uint32_t max_atlas_size_of(const lk_bake_desc *desc) {
+uint32_t lk_max_atlas_size_of(const lk_bake_desc *desc) {
     return desc->max_atlas_size ? desc->max_atlas_size : LK_DEFAULT_MAX_ATLAS_SIZE;
 }
 
 // A texel size that the user gave is meant for every surface, however vast.
 static void check_sizes(lk_job *job, bool has_texel_size) {
     lk_scene_data *scene = &job->bake->scene;
-    uint32_t max_size = max_atlas_size_of(job->desc);
+    uint32_t max_size = lk_max_atlas_size_of(job->desc);
     lk_vast_surfaces vast = has_texel_size
                                 ? lk_find_vast_surfaces(scene, max_size, job->desc->texel_size)
                                 : lk_thin_vast_surfaces(scene, max_size);
@@ -97,7 +97,7 @@ static bool await_device(lk_job *job) {
 }
 
 lk_atlas_options lk_atlas_options_for(const lk_bake_desc *desc, const lk_scene_data *scene) {
-    uint32_t max_size = max_atlas_size_of(desc);
+    uint32_t max_size = lk_max_atlas_size_of(desc);
     uint32_t gutter = desc->gutter ? desc->gutter : LK_DEFAULT_GUTTER;
     return (lk_atlas_options){
         .texel_size =

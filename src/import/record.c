@@ -18,7 +18,7 @@ typedef struct writer {
 } writer;
 
 static json_t *our_extras(const json_t *root) {
-    return json_object_get(json_object_get(json_object_get(root, "asset"), "extras"), "luxkiln");
+    return lk_extras_of(json_object_get(root, "asset"));
 }
 
 json_t *lk_record_of(const json_t *root) {
